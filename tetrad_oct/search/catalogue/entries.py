@@ -10,8 +10,8 @@ CONTINUOUS = ("continuous",)
 DISCRETE = ("discrete",)
 
 Parameters = dict[str, bool | int | float]
-CLAIM_PRICE = 1.4
-"""In log likelihood, what a PAG pays for each cause that it asserts: odds of four to one, at which a claim is firm."""
+CLAIM_PRICE = 1.8
+"""In log likelihood, what a PAG pays for each cause that it asserts: odds of six to one."""
 
 GraphKind = Literal["dag", "cpdag", "pag"]
 
