@@ -37,6 +37,16 @@ def non_gaussian(random_state):
     return drawn(lambda rng, inputs: inputs.sum(axis=0) + rng.uniform(0.5, 1) * _any_noise(rng), random_state)
 
 
+def random_curves(random_state):
+    """Each node is a random smooth function of all its parents together, plus Gaussian noise."""
+
+    def mechanism(rng, inputs):
+        waves = np.cos(1.5 * rng.normal(size=(30, len(inputs))) @ inputs + rng.uniform(0, 2 * np.pi, (30, 1)))
+        return rng.normal(size=30) @ waves / 4 + rng.uniform(0.3, 0.7) * rng.normal(size=ROWS)
+
+    return drawn(mechanism, random_state)
+
+
 def logistic(random_state):
     """Linear, but half of the nodes are binary with logistic chances."""
 
@@ -102,4 +112,22 @@ def interactions(random_state):
     return drawn(mechanism, random_state)
 
 
-MISFITS = [measurement_error, saturation, unequal_variances, mixture, interactions]
+def rounded(random_state):
+    """Linear, but each column is recorded in whole steps of its own size, and some have a floor."""
+
+    def observe(rng, values):
+        return np.round(np.maximum(values, rng.choice([-9, -9, -0.5])) * rng.choice([1.5, 3, 10, 100]))
+
+    return drawn(_linear, random_state, observe=observe)
+
+
+def counts(random_state):
+    """Each node is a Poisson count whose rate its parents set."""
+
+    def mechanism(rng, inputs):
+        return rng.poisson(rng.uniform(2, 20) * np.exp(np.tanh(inputs.sum(axis=0) / 2))).astype(float)
+
+    return drawn(mechanism, random_state, observe=lambda rng, x: np.round((x - x.min()) / np.diff(np.unique(x)).min()))
+
+
+MISFITS = [measurement_error, saturation, unequal_variances, mixture, interactions, rounded, counts]

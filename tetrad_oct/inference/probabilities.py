@@ -14,17 +14,17 @@ from tetrad_oct.knowledge.constraints import Constraints
 from tetrad_oct.search.leanings import WEIGHTS
 
 PRESENCE = {
-    "fits": {"constant": -1.6, "rivals": 1.3, "held_out": 0.7, "halves": 0.4, "size": 0.6, "shadows": -4.3},
-    "misfits": {"constant": -1.8, "held_out": 0.35, "halves": 3.0, "shadows": -1.9},
+    "fits": {"constant": -2.0, "rivals": 0.4, "held_out": 0.8, "halves": 0.5, "size": 0.7, "shadows": -4.3},
+    "misfits": {"constant": -2.5, "held_out": 0.7, "halves": 3.1, "shadows": -1.7},
 }
 DIRECTION = {
-    "fits": {"votes": 1.9, "rival_arrows": 1.8, "margin": 0.6, "reversal": 1.3},
-    "misfits": {"votes": 2.4, "pair": 1.9, "rival_arrows": 0.8, "reversal": 1.3},
+    "fits": {"votes": 2.1, "rival_arrows": 1.5, "margin": 0.5, "reversal": 1.1},
+    "misfits": {"votes": 2.8, "pair": 1.8, "rival_arrows": 0.3, "reversal": 1.5},
     "coarse": WEIGHTS[True],
 }
-HIDDEN = {"constant": -1.0, "both_arrowheads": 1.0, "rival_tails": -1.0, "half_tails": -1.0}
-_LEAST_HIDDEN = 0.25
-"""Where the graph leaves a hidden cause open, nothing in the data speaks against one."""
+HIDDEN = {"constant": -1.7, "rival_tails": -0.8, "half_tails": -0.5}
+_OPEN_HIDDEN, _DRAWN_HIDDEN = 0.25, 0.5
+"""The least chance of a hidden cause where the graph leaves one open, and where it draws one."""
 _SUREST = 0.995
 
 
@@ -34,9 +34,9 @@ def probabilities(signs: Signs, constraints: Constraints, size: int, latent: boo
     forward = _chance(DIRECTION[signs.case], signs.direction)
     hidden = np.zeros(len(edge))
     if latent:
-        hidden = np.maximum(
-            _chance(HIDDEN, signs.hidden), _LEAST_HIDDEN * (signs.hidden["tail"] * (signs.case == "fits") == 0)
-        )
+        is_open = signs.hidden["tail"] * (signs.case == "fits") == 0
+        least = np.maximum(_OPEN_HIDDEN * is_open, _DRAWN_HIDDEN * signs.hidden["both_arrowheads"])
+        hidden = np.maximum(_chance(HIDDEN, signs.hidden), least)
     ways = np.column_stack([forward * (1 - hidden), (1 - forward) * (1 - hidden), hidden])
     if constraints and len(edge):
         (forbidden, required), (a, b) = constraints.matrices(size), np.array(signs.pairs).T

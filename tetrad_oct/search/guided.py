@@ -21,9 +21,11 @@ from tetrad_oct.search.view import View
 
 _LIKELY = 3
 """Tetrad chooses among a node's neighbours in the proposal and, on a wide table, only this many more."""
-_LEAN = {False: 2, True: 12}
+_LEAN = {False: 2, True: 120}
 """Times the tolerance, what one unit of log odds for a direction is worth in twice the log likelihood of a row. A
 coarse table's likelihood says less about direction."""
+_COLLIDER = 0.9
+"""The log odds that a collider must have on a coarse table. Without one, the class leaves the edges undirected."""
 
 
 def model_of(config: Config) -> Model:
@@ -94,23 +96,23 @@ class Guided:
         )
         pairs = [(a, b) for a, b in survey.beyond(tolerance) if is_coarse or place[a] in start.neighbours[place[b]]]
         first, second = np.searchsorted(view.columns, np.array(pairs, dtype=np.intp).reshape(-1, 2)).T
+        # With hidden causes, a leaning that made a collider would go on to rule one out.
+        lean = 0 if config.latent else _LEAN[is_coarse] * tolerance * objective.design.rows
         allowed, bonus = np.zeros((size, size), dtype=bool), np.zeros((size, size), dtype=np.float32)
         allowed[first, second] = allowed[second, first] = True
-        # With hidden causes, a leaning that made a collider would go on to rule one out.
-        if not config.latent:
+        if lean:
             own = leanings.pair_signs(view.values, view.kinds, list(zip(first.tolist(), second.tolist(), strict=True)))
             signs = leanings.signs(survey, pairs, own)
             odds = np.sum([weight * signs[name] for name, weight in leanings.WEIGHTS[is_coarse].items()], axis=0)
-            odds *= _LEAN[is_coarse] * tolerance * objective.design.rows
-            bonus[first, second], bonus[second, first] = np.maximum(odds, 0), np.maximum(-odds, 0)
+            bonus[first, second], bonus[second, first] = np.maximum(odds * lean, 0), np.maximum(-odds * lean, 0)
+
+        # These pairs have already paid their way, so nothing is charged again, and no collider's price drops one.
+        collider, prior_rows = _COLLIDER * lean * is_coarse, max(objective.score.settings[PRIOR_ROWS], -1e-9)
 
         def prices(parents: Rows, children: Rows) -> Values:
-            return -1 - bonus[parents, children].astype(np.float64)
+            return -1 - 2 * collider - bonus[parents, children].astype(np.float64)
 
-        # These pairs have already paid their way, so neither they nor their contrasts are charged again.
-        objective = replace(
-            objective, score=objective.design.score(0, max(objective.score.settings[PRIOR_ROWS], -1e-9))
-        )
+        objective = replace(objective, score=objective.design.score(0, prior_rows, collider))
         cautious = replace(
             objective, prices=prices, allowed=allowed if objective.allowed is None else allowed & objective.allowed
         )

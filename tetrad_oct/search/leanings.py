@@ -9,36 +9,39 @@ from tetrad_oct.models.kinds import Kind
 from tetrad_oct.models.nodes.folds import Folds
 from tetrad_oct.models.nodes.likelihoods import Likelihoods
 from tetrad_oct.models.nodes.numbers import with_spread
-from tetrad_oct.models.scaling import standardised
 from tetrad_oct.search.survey import Pair, Survey
 
 _MOST_ROWS = 3000
 
-WEIGHTS = {False: {"votes": 3.2, "pair": 1.9}, True: {"votes": 1.8, "pair": 1.3, "explained": 1.0, "tails": 0.8}}
+WEIGHTS = {False: {"votes": 3.2, "pair": 1.9}, True: {"unanimity": 3.3, "pair": 0.9, "reach": 0.9, "grain": 1.6}}
 """What each sign adds to the log odds of its direction, by whether the table is coarse."""
 
 
 def pair_signs(values: Values, kinds: Sequence[Kind], pairs: Sequence[Pair]) -> Values:
-    """For each (a, b), the lead of a --> b over b --> a in predicting the two alone, and of b's tails over a's."""
+    """For each (a, b), the lead of a --> b in predicting the two alone, and of b's grain over a's."""
     values = values[:: -(-len(values) // _MOST_ROWS)]
     models = Likelihoods(values, kinds, Folds.plain(len(values)))
 
     def gain(cause: int, effect: int) -> float:
         return float(models.best(effect, (cause,), with_spread).logs.mean() - models.best(effect, ()).logs.mean())
 
-    def tails(column: int) -> float:
-        return float(np.log(np.mean(np.square(standardised(values[:, column]) ** 2)) + 1e-9))
+    def grain(column: int) -> float:
+        counts = np.unique(values[:, column], return_counts=True)[1]
+        return float(np.log(len(counts)) / 5 + 1.2 * counts.max() / len(values))
 
-    return np.array([(gain(a, b) - gain(b, a), tails(b) - tails(a)) for a, b in pairs]).reshape(-1, 2)
+    return np.array([(gain(a, b) - gain(b, a), grain(b) - grain(a)) for a, b in pairs]).reshape(-1, 2)
 
 
 def signs(survey: Survey, pairs: Sequence[Pair], own: Values) -> dict[str, Values]:
-    """Four signs for a --> b, each from -1 to 1. `own` holds the pairs' `pair_signs`.
-
-    They are the models' vote over half-samples; the pair's own likelihood; that an effect tends to be better explained
-    by the other columns than its cause (Reisach et al. 2023); and that it tends to have heavier tails.
-    """
-    votes = [(seen := survey.mean(a, b)).into_b - seen.into_a for a, b in pairs]
-    explained = np.array([survey.explained.get(b, 0) - survey.explained.get(a, 0) for a, b in pairs])
-    found = np.array(votes), np.tanh(own[:, 0] / 0.1), np.tanh(explained / 0.2), np.tanh(own[:, 1])
-    return dict(zip(("votes", "pair", "explained", "tails"), found, strict=True))
+    """The signs for a --> b, each from -1 to 1. `own` holds the pairs' `pair_signs`."""
+    votes = np.array([(seen := survey.mean(a, b)).into_b - seen.into_a for a, b in pairs])
+    return {
+        # The models' vote over half-samples. On a coarse table only one that is nearly unanimous says much.
+        "votes": votes,
+        "unanimity": votes**3,
+        "pair": np.tanh(own[:, 0] / 0.1),
+        # An effect is correlated with all that its cause is, and with its other causes too.
+        "reach": np.tanh([survey.reach.get(b, 0) - survey.reach.get(a, 0) for a, b in pairs]),
+        # What is given or chosen tends to have a few even levels, and what follows many values or a heap on one.
+        "grain": np.tanh(own[:, 1]),
+    }

@@ -68,7 +68,8 @@ class Survey:
         }
         self.pairs: list[Pair] = sorted({pair for seen in self._seen.values() for pair in seen})
         self.flexible = [model for model in self.models if model.terms != "linear"]
-        self.explained = dict(findings[max(model for model in self.models if model.terms == "linear")]["explained"])
+        self.reach = dict(findings[max(model for model in self.models if model.terms == "linear")]["reach"])
+        """How widely each column is correlated with the others."""
 
     def seen(self, a: int, b: int, models: Sequence[Model] | None = None) -> list[Seen]:
         found = [self._seen[model].get((min(a, b), max(a, b)), Seen()) for model in models or self.models]

@@ -104,8 +104,9 @@ def default(table: Table, latent: bool, stock: bool = False) -> Grid:
 
 
 def cautious(config: Config, table: Table, tolerance: float) -> Config:
-    """Guided BOSS with this tolerance of misfit, on the configuration's own score if it can be."""
-    entries = {"algorithm": "boss-pag" if config.latent else "boss", "guided": True, "tolerance": tolerance}
+    """The guided search with this tolerance of misfit, on the configuration's own score if it can be."""
+    entries: dict[str, Any] = {"algorithm": "boss-mag"} if config.latent else {"algorithm": "boss", "guided": True}
+    entries["tolerance"] = tolerance
     if config.score and SCORES[config.score].compiled:
         kept = ("score", "ranks", "penalty_discount", "sample_prior")
         entries |= {key: value for key, value in config.to_dict().items() if key in kept}

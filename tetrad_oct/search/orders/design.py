@@ -86,7 +86,7 @@ class Design:
             grams.append((self.gram * self.rows - rest.T @ rest) / rows - np.outer(mean, mean))
         return np.vstack(grams) if len(grams) > 1 else self.gram
 
-    def score(self, contrast_price: float = 0, prior_rows: float = 0) -> Score:
+    def score(self, contrast_price: float = 0, prior_rows: float = 0, collider_price: float = 0) -> Score:
         """The Gaussian score, or with `prior_rows` that of tables."""
         width = int(np.sort(np.diff(self.starts))[-64:].sum() + self.main.max())
         pivots = min(int(np.sort(self.main)[-64:].sum()), _MOST_MAIN_TERMS) + MOST_OPTIONAL + 5
@@ -97,7 +97,7 @@ class Design:
             self.main,
             np.ascontiguousarray(np.vstack([self.codes.T, parts]) if prior_rows else [[0]], dtype=np.uint8),
             np.column_stack([part_of, np.maximum(parts.sum(axis=1), 1)[part_of]]),
-            np.array([bend_price(self.rows) * self.smooth, contrast_price, prior_rows], dtype=np.float64),
+            np.array([bend_price(self.rows) * self.smooth, contrast_price, prior_rows, collider_price], dtype=float),
             np.zeros(width, dtype=np.intp),
             np.zeros((pivots, width)),
             np.zeros((2, max(self.rows, 8192) if prior_rows else 1), dtype=np.int32),

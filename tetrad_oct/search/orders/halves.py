@@ -1,16 +1,16 @@
 """The survey of one model: how much each pair gains on all rows, and how often halves of the rows join it."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from tetrad_oct.arrays import Rows
+from tetrad_oct.arrays import Rows, Values
 from tetrad_oct.graphs.classes.repair import class_of
 from tetrad_oct.graphs.edge_sets import EdgeSets
 from tetrad_oct.graphs.marks import ARROW, TAIL, directed, to_edge_list
-from tetrad_oct.search.orders.annealing import NARROW, Dag, Objective, anneal
+from tetrad_oct.search.orders.annealing import NARROW, Objective, anneal
+from tetrad_oct.search.orders.design import Design
 from tetrad_oct.search.orders.guide import Guide
 
 _MOST_ROWS = 750
@@ -51,8 +51,7 @@ def survey(guide: Guide, latent: bool) -> dict[str, Any]:
         pairs.append(
             [columns[a], columns[b], is_edge, gain, _own_share(objective, a, b, near) if is_edge else 0, *shares]
         )
-    explained = {columns[node]: _explained(objective, node, base, near) for node in range(size)}
-    return {"pairs": pairs, "explained": list(explained.items())}
+    return {"pairs": pairs, "reach": list(zip(columns, _reach(guide.design).tolist(), strict=True))}
 
 
 def _halves(guide: Guide, count: int) -> Iterator[Rows]:
@@ -81,9 +80,10 @@ def _own_share(objective: Objective, a: int, b: int, near: list[set[int]]) -> fl
     return max(min([whole, *map(dependence, others[:6])]), 0) / whole
 
 
-def _explained(objective: Objective, node: int, dag: Dag, near: list[set[int]]) -> float:
-    """The share of a column's variation that its Markov boundary accounts for."""
-    spouses = chain.from_iterable(dag.parents[child] for child in near[node] if node in dag.parents[child])
-    boundary = [other for other in dict.fromkeys([*near[node], *spouses]) if other != node][:20]
-    gain = objective.local(node, boundary) - objective.local(node, [])
-    return float(-np.expm1(-max(gain, 0) / objective.design.rows))
+def _reach(design: Design) -> Values:
+    """For each column, the mean log of its squared correlations with the others, where noise counts as none."""
+    main = np.flatnonzero(~design.is_bend)
+    owns = (design.owners[main, None] == np.arange(len(design.main))).astype(np.float32)
+    squares = owns.T @ np.square(design.gram[np.ix_(main, main)], dtype=np.float32) @ owns
+    np.fill_diagonal(squares, 0)
+    return np.log(squares + 2 / design.rows + 0.002).sum(axis=0) / max(len(squares) - 2, 1)

@@ -17,7 +17,7 @@ from tetrad_oct.models.terms import NEGLIGIBLE
 
 MOST_OPTIONAL = 40
 """The terms that one node's model may select."""
-BEND_PRICE, CONTRAST_PRICE, PRIOR_ROWS = range(3)
+BEND_PRICE, CONTRAST_PRICE, PRIOR_ROWS, COLLIDER_PRICE = range(4)
 
 
 class Score(NamedTuple):
@@ -33,7 +33,8 @@ class Score(NamedTuple):
     """For each node, which part of the rows it is scored on, where 0 is all of them, and the size of that part."""
     settings: Values
     """The price of a bend, or 0 to select no terms; that of each pair of main terms after an edge's first;
-    and 0 for the Gaussian score, the equivalent sample size for BDeu, or minus a parameter's price for discrete BIC."""
+    0 for the Gaussian score, the equivalent sample size for BDeu, or minus a parameter's price for discrete BIC;
+    and the price of a node's second parent, which each later one pays twice. All DAGs of a class pay alike."""
     terms: Rows
     work: Values
     counts: NDArray[np.int32]
@@ -43,9 +44,10 @@ class Score(NamedTuple):
 @compiled
 def local_score(score: Score, node: int, parents: Rows, count: int) -> float:
     """The score of `node` given the first `count` of `parents`, before the price of each edge."""
+    colliders = score.settings[COLLIDER_PRICE] * max(count - 1, 2 * count - 3, 0)
     if score.settings[PRIOR_ROWS]:
-        return _tabulated(score, node, parents, count)
-    return _gaussian(score, node, parents, count)
+        return _tabulated(score, node, parents, count) - colliders
+    return _gaussian(score, node, parents, count) - colliders
 
 
 @compiled

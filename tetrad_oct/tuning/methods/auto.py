@@ -29,8 +29,8 @@ from tetrad_oct.tuning.scoring import Scorer
 
 HOPELESS = 1e-4
 """With shortcuts, a graph is dropped if the p-value of its gap to the leader is this small after two folds."""
-WITHIN_NOISE = NormalDist().cdf(-1)
-"""The p-value of a gap of one standard error."""
+WITHIN_NOISE = NormalDist().cdf(-0.5)
+"""The p-value of a gap of half a standard error."""
 TOLERANCES = {Fit.COARSE: 0.003, Fit.POOR: 0.01}
 _FINALISTS = 3
 
@@ -53,15 +53,14 @@ def measure(candidates: Sequence[Candidate], proposer: Proposer, scorer: Scorer)
 
 
 def choose(measures: Measures) -> Choice:
-    """The simplest of the graphs within noise of the best held-out score, unless a cautious form was called for."""
+    """The graph that claims least among those within noise of the best, unless a cautious form was called for."""
     score, p_value, claims = (measures.columns[name] for name in ("held_out_score", "p_value", "claims"))
     rivals = {each.config: each.graph for each in standing(measures.candidates) if each.config != measures.cautious}
     leader = max(rivals, key=score.__getitem__)
     by_score = sorted(rivals, key=lambda config: -round(score[config], 6))
     tied = list(takewhile(lambda config: p_value[config] > WITHIN_NOISE or score[config] == score[leader], by_score))
     winner = min(
-        (config for config in tied if claims[config] <= claims[leader]),
-        key=lambda config: (len(rivals[config].edges), -round(score[config], 6), not config.is_plain_tetrad),
+        tied, key=lambda each: (claims[each], len(rivals[each].edges), -round(score[each], 6), not each.is_plain_tetrad)
     )
     if measures.cautious in measures.eligible:
         return Choice(measures.cautious, [measures.cautious], _caution(winner, measures.fit), score)
