@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from tetrad_oct import metrics, simulate
-    from tetrad_oct.api import learn_graph, tune_with_tetrad
+    from tetrad_oct.api import estimate_effect, learn_graph, tune_with_tetrad
     from tetrad_oct.data.covariance import Covariance
     from tetrad_oct.data.reading.tables import read_table
+    from tetrad_oct.effects.effect import Effect
     from tetrad_oct.errors import GraphWarning, InputError, SearchError
     from tetrad_oct.graphs.graph import Graph
     from tetrad_oct.knowledge.knowledge import Knowledge
@@ -23,12 +24,14 @@ logging.getLogger(__name__).addHandler(logging.NullHandler())
 __all__ = [
     "Config",
     "Covariance",
+    "Effect",
     "Graph",
     "GraphWarning",
     "InputError",
     "Knowledge",
     "Result",
     "SearchError",
+    "estimate_effect",
     "learn_graph",
     "load_result",
     "metrics",
@@ -41,12 +44,14 @@ __all__ = [
 _HOMES = {
     "Config": "search.configs.config",
     "Covariance": "data.covariance",
+    "Effect": "effects.effect",
     "Graph": "graphs.graph",
     "GraphWarning": "errors",
     "InputError": "errors",
     "Knowledge": "knowledge.knowledge",
     "Result": "result",
     "SearchError": "errors",
+    "estimate_effect": "api",
     "learn_graph": "api",
     "load_result": "result",
     "read_table": "data.reading.tables",

@@ -9,6 +9,7 @@ import click
 
 from tetrad_oct import __version__
 from tetrad_oct.cli.doctor import doctor
+from tetrad_oct.cli.effect import effect
 from tetrad_oct.cli.results import compare, report
 from tetrad_oct.cli.search import search
 from tetrad_oct.cli.simulate import simulate
@@ -39,5 +40,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-for command in (tune, search, simulate, compare, report, doctor):
+for command in (tune, effect, search, simulate, compare, report, doctor):
     main.add_command(command)
