@@ -14,7 +14,7 @@ from tetrad_oct.data.options import DataOptions
 from tetrad_oct.data.reading.tables import read_table
 from tetrad_oct.effects.effect import Effect
 from tetrad_oct.effects.matching import table_for
-from tetrad_oct.errors import GraphWarning, InputError, unknown
+from tetrad_oct.errors import GraphWarning, InputError, suggestion
 from tetrad_oct.findings.rerun import _options_of_format_1
 from tetrad_oct.graphs.classes.background import apply_knowledge
 from tetrad_oct.graphs.graph import Graph
@@ -155,7 +155,7 @@ def _node(name: Any, role: str, graph: Graph, result: Result | None) -> Name:
     for note in result.notes if result else ():
         if note.set_aside and str(name) in map(str, note.columns):
             raise InputError(f"The {role} {name!r} took no part in the run, which must be made again. {note.message}")
-    raise unknown(f"{role}, which the graph lacks:", name, graph.nodes)
+    raise InputError(f"The {role} {name!r} is not in the graph. {suggestion(name, graph.nodes)}")
 
 
 def _directed(graph: Graph, constraints: Constraints) -> Graph:

@@ -9,7 +9,7 @@ from tetrad_oct.effects.confounders import likely_confounders
 from tetrad_oct.effects.doubts import Doubts
 from tetrad_oct.effects.effect import Case, Effect
 from tetrad_oct.effects.regression.sample import NoEstimate, NoOverlap
-from tetrad_oct.effects.rivals import rivals
+from tetrad_oct.effects.rivals import rivals, with_reversals
 from tetrad_oct.effects.study import Study
 from tetrad_oct.graphs.graph import Adjustment, Graph
 from tetrad_oct.graphs.marks import Name
@@ -27,61 +27,50 @@ class Question:
 
     def answer(self, own: Adjustment) -> Effect:
         """`own` is the graph's efficient set, which no obstacle but an open direction is in the way of."""
-        if own.obstacle:
-            effect = self._open(own)
-        elif self._doubts is None:
-            effect = self._effect(own)
+        answers, doubts = self._graph.adjustment_cases(self._x, self._y), self._doubts
+        answers = with_reversals(doubts, answers) if doubts else answers
+        if len(answers) > 1:
+            effect = self._open(own, answers)
         else:
-            effect = self._learned(own, self._doubts)
+            effect = self._learned(own, doubts) if doubts else self._effect(own)
         notes = [*effect.notes, *self._study.notes, *self._assumptions(effect)]
         return replace(effect, notes=tuple(dict.fromkeys(notes)))
 
-    def _open(self, own: Adjustment) -> Effect:
-        doubts, answers = self._doubts, self._graph.adjustment_cases(self._x, self._y)
+    def _open(self, own: Adjustment, answers: list[Adjustment]) -> Effect:
+        doubts = self._doubts
         effects = [self._widened(answer, doubts) if doubts else self._effect(answer) for answer in answers]
         cases = [
             _case(effect, answer, doubts.chance(answer.assumes) if doubts else None)
             for effect, answer in zip(effects, answers, strict=True)
         ]
+        reason = own.reason if own.obstacle else f"the run is unsure of a direction between {self._x} and {self._y}"
+        notes = [note for effect in effects for note in effect.notes]
         return replace(
-            self._bare(own.reason),
-            obstacle=own.obstacle,
+            self._bare(reason),
+            obstacle="direction",
             cases=tuple(cases),
             poor_overlap=any(effect.poor_overlap for effect in effects),
-            notes=tuple(note for effect in effects for note in effect.notes),
+            notes=("If you know which comes first, say so in knowledge= (--knowledge).", *notes),
         )
 
     def _learned(self, own: Adjustment, doubts: Doubts) -> Effect:
-        x, y, graph = self._x, self._y, self._graph
+        x, y = self._x, self._y
         if own.zero and y in doubts.earlier:
             return self._effect(replace(own, reason=f"the knowledge says {x} cannot cause {y}"))
-        others: list[Case] = []
         if not own.zero:
             effect = self._widened(own, doubts)
-        elif own.variables is not None and y not in graph.possible_ancestors(x):
+        elif own.variables is not None and y not in self._graph.possible_ancestors(x):
             names = doubts.valid_or(set(own.variables) & doubts.unaffected, own.variables)
-            reason = f"nothing known keeps {x} from causing {y}"
-            effect = self._widened(Adjustment(True, names, reason), doubts)
-            note = (
-                f"The graph has no path from {x} to {y}. A weak one may have been missed, so the effect is estimated."
-            )
+            effect = self._widened(Adjustment(True, names, f"nothing known keeps {x} from causing {y}"), doubts)
+            note = f"The graph has no path from {x} to {y}. It may have missed a weak one, so the effect is estimated."
             effect = replace(effect, notes=(note, *effect.notes))
         else:
-            effect = self._effect(own)
-            if not graph.latent:
-                causes = (doubts.likely_causes(x) | doubts.likely_causes(y)) & doubts.unaffected
-                names = tuple(name for name in graph.nodes if name in causes)
-                supposed = Adjustment(
-                    True, names, f"the graph may be wrong that {y} comes first", assumes=((x, "-->", y),)
-                )
-                others.append(_case(self._widened(supposed, doubts), supposed, doubts.chance(supposed.assumes)))
-                note = f"The graph puts {y} first. If you know that {x} comes first, say so in the run's tiers."
-                effect = replace(effect, notes=(note,))
-        if effect.estimate != (plain := self._effect(own)).estimate:
-            others.append(_case(plain, own, None))
-        found = (each for each in rivals(doubts, own) if all(each[0].assumes != case.assumes for case in others))
+            note = f"If you know that {x} comes before {y}, say so in the tiers of a new run."
+            effect = replace(self._effect(own), notes=(note,))
+        plain = self._effect(own)
+        others = [_case(plain, own, None)] * (effect.estimate != plain.estimate)
         most = int(np.clip(_RIVAL_ROWS // len(self._study), 2, _MOST_RIVALS))
-        others += [_case(self._effect(answer), answer, chance) for answer, chance in islice(found, most)]
+        others += [_case(self._effect(answer), answer, chance) for answer, chance in islice(rivals(doubts, own), most)]
         return replace(effect, alternatives=tuple(others))
 
     def _widened(self, answer: Adjustment, doubts: Doubts) -> Effect:

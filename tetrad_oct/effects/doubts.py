@@ -9,7 +9,7 @@ import pandas as pd
 from tetrad_oct.graphs.drawing.claims import Claim, read_claims
 from tetrad_oct.graphs.edge_sets import EdgeSets, reachable
 from tetrad_oct.graphs.graph import Graph
-from tetrad_oct.graphs.marks import Edge, Name
+from tetrad_oct.graphs.marks import TAIL, Edge, Name
 from tetrad_oct.knowledge.constraints import Constraints
 
 _POSSIBLE, _LIKELY = 0.1, 0.2
@@ -22,7 +22,8 @@ class Doubts:
     def __init__(self, graph: Graph, edges: pd.DataFrame, constraints: Constraints, x: Name, y: Name) -> None:
         self.graph, self.x, self.y = graph, x, y
         self._constraints, self._edges = constraints, EdgeSets.of(graph.marks)
-        self._forbidden = constraints.matrices(len(graph.nodes))[0]
+        self._forbidden, required = constraints.matrices(len(graph.nodes))
+        self._is_known = self._forbidden.T | required
         self.claims: list[Claim] = read_claims(edges) if "p_edge" in edges else []
         self._by_pair = {(each.a, each.b): each for claim in self.claims for each in (claim, claim.reversed())}
 
@@ -36,6 +37,23 @@ class Doubts:
         """The variables whose arrow into this one is in the graph, or only just missed it."""
         listed = (a for (a, b), claim in self._by_pair.items() if b == name and claim.edge * claim.forward >= _LIKELY)
         return {*self.graph.parents(name), *listed}
+
+    def doubtful_steps(self) -> list[tuple[Name, Name]]:
+        """The edges of unsure direction, one of which any causal path from x to y must follow; the likeliest first.
+
+        There are none if a path of firm arrows leads there, or if no reversal of unsure ones would make a path.
+        """
+        graph, nodes, loose = self.graph, self.graph.nodes, self._edges.copy()
+        for (a, b), claim in self._by_pair.items():
+            u, v = graph.index(a), graph.index(b)
+            if v in loose.children(u) and claim.backward >= _POSSIBLE and not self._is_known[u, v]:
+                loose.set_mark(u, v, TAIL)
+        sure = reachable([graph.index(self.x)], loose.children)
+        if graph.index(self.y) in sure:
+            return []
+        upstream = reachable([graph.index(self.y)], lambda v: loose.possible_parents(v) - sure)
+        steps = [(nodes[u], nodes[v]) for u in sorted(sure) for v in sorted(loose.undirected(u) & upstream)]
+        return sorted(steps, key=lambda step: -(self.chance(((step[0], "-->", step[1]),)) or 0))
 
     @cached_property
     def earlier(self) -> set[Name]:

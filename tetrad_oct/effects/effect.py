@@ -48,7 +48,7 @@ class Effect:
         adjustment: The columns adjusted for.
         added: Those of them that the graph did not call for, but that are likely confounders.
         possible: The estimate in each of the `cases`.
-        cases: A `Case` for each effect that a CPDAG's open directions allow; empty if there is no such choice.
+        cases: A `Case` for each effect that open or doubtful directions allow; empty if there is no such choice.
         alternatives: Given a run's result, a `Case` for each other plausible graph that calls for another estimate.
         obstacle: One of those of `Adjustment`, or "data" if the rows cannot give the estimate; None if identified.
         reason: Why the answer is what it is, as a clause.

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from tetrad_oct.data.audit.variables import IDENTIFIER, TEXT
 from tetrad_oct.data.options import DataOptions
 from tetrad_oct.data.preparation import tabulate
 from tetrad_oct.data.table import Table
@@ -12,6 +13,8 @@ from tetrad_oct.graphs.marks import Name
 from tetrad_oct.knowledge.constraints import Constraints
 from tetrad_oct.knowledge.knowledge import as_names
 from tetrad_oct.wording import quoted
+
+_UNFIT = (TEXT.kind, IDENTIFIER.kind)
 
 
 def table_for(data: Any, graph: Graph, options: DataOptions, asked: tuple[Name, Name]) -> tuple[Table, Constraints]:
@@ -23,6 +26,9 @@ def table_for(data: Any, graph: Graph, options: DataOptions, asked: tuple[Name, 
     try:
         table, constraints = tabulate(data, options)
         absent = _absent(measured, table)
+        # Kept against the audit, such a column would be pooled into one category, and seem adjusted for.
+        unfit = {str(name) for note in table.notes if note.kind in _UNFIT for name in note.columns}
+        absent = [name for name in absent if str(name) not in unfit]
     except InputError:
         absent = measured  # Perhaps the audit left too few columns. Any other error comes again below.
     if absent:

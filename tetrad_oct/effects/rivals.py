@@ -1,4 +1,4 @@
-"""The plausible graphs that differ from a run's winner in one edge, and call for another adjustment."""
+"""The plausible graphs that differ from a run's winner, and call for another adjustment."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,8 +13,25 @@ _PLAUSIBLE = 0.05
 _MOST_TRIED = 100
 
 
+def with_reversals(doubts: Doubts, answers: list[Adjustment]) -> list[Adjustment]:
+    """The answers of the winner's class, and the opposite one if that takes only arrows in doubt to be reversed."""
+    graph, x, y = doubts.graph, doubts.x, doubts.y
+    if graph.latent or len({answer.zero for answer in answers}) > 1 or not (steps := doubts.doubtful_steps()):
+        return answers
+    onward: tuple[Edge, ...] = ((steps[0][0], "-->", steps[0][1]),)
+    back: tuple[Edge, ...] = tuple((b, "-->", a) for a, b in steps)
+    if not answers[0].zero:
+        zero = Adjustment(False, None, f"{x} then cannot cause {y}", zero=True, assumes=back)
+        return [*(replace(answer, assumes=answer.assumes or onward) for answer in answers), zero]
+    if y not in graph.possible_ancestors(x):
+        return answers  # The effect is estimated in any case.
+    causes = (doubts.likely_causes(x) | doubts.likely_causes(y)) & doubts.unaffected
+    names = tuple(name for name in graph.nodes if name in causes)
+    return [replace(answers[0], assumes=back), Adjustment(True, names, f"{x} then may cause {y}", assumes=onward)]
+
+
 def rivals(doubts: Doubts, own: Adjustment) -> Iterator[tuple[Adjustment, float]]:
-    """Each distinct answer but the winner's `own`, with the probability of the change it assumes, likeliest first."""
+    """Each other answer that a change of one edge leads to, with the probability of that change, likeliest first."""
     graph = doubts.graph
     marks = member(graph.marks, graph.latent)
     if marks is None or any(mark == "---" for _, mark, _ in Graph(graph.nodes, marks).edges()):

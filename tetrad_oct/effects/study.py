@@ -18,9 +18,11 @@ from tetrad_oct.errors import InputError
 from tetrad_oct.files import limits
 from tetrad_oct.graphs.graph import Graph
 from tetrad_oct.graphs.marks import Name
+from tetrad_oct.notes import Note
 from tetrad_oct.wording import counted, quoted
 
 _NOTES_OF_SEARCHES = ("summary", "missing", "knowledge", "context", "interventions", "rare levels", "recoding")
+_NOTES_OF_COVARIATES = ("rare levels", "missing codes")
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,8 @@ class Study:
         self._places = {str(name): place for place, name in enumerate(table.names)}
         self._x, self._y = self._place(x, "treatment"), self._place(y, "outcome")
         self._graph, self._estimates = graph, dict[frozenset[Name], Estimate]()
-        self.notes = [
-            note.message
-            for note in table.notes
-            if note.kind not in _NOTES_OF_SEARCHES and {str(x), str(y)} & set(map(str, note.columns))
-        ]
+        self.notes = [note.message for note in table.notes if note.kind == "duplicate rows"]
+        self.notes += [note.message for note in self._notes_on([x, y]) if note.kind not in _NOTES_OF_SEARCHES]
         self._check_outcome()
         self._rows = np.flatnonzero(self._follow_their_causes(x, y))
         self._codes = self._common_categories()
@@ -101,7 +100,13 @@ class Study:
         for version in whole.versions:
             sample, added = design.applied(self._sample(version, covariates, whole.weights), self._rows[whole.rows])
             fits.append(linear_fit(sample) if table.is_summary else flexible_fit(sample))
-        return Estimate(gaps.pooled(fits), round(len(sample) * table.weight), [*whole.notes, *design.notes, *added])
+        changes = [note.message for note in self._notes_on(names) if note.kind in _NOTES_OF_COVARIATES]
+        notes = [*whole.notes, *design.notes, *added, *changes]
+        return Estimate(gaps.pooled(fits), round(len(sample) * table.weight), notes)
+
+    def _notes_on(self, names: Iterable[Name]) -> list[Note]:
+        asked = set(map(str, names))
+        return [note for note in self.table.notes if asked & set(map(str, note.columns))]
 
     def _sample(self, values: Values, covariates: list[int], weights: Values) -> Sample:
         """`values` has the treatment, the outcome and then those columns."""

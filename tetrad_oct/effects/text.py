@@ -19,7 +19,7 @@ def summary(effect: "Effect") -> str:
     heading = f"Effect of {effect.treatment} on {effect.outcome}: "
     reason = f"That is because {effect.reason}."
     if effect.estimate is None:
-        verdict = "left open by the graph" if effect.cases else "not identified"
+        verdict = "left open" if effect.cases else "not identified"
         sections = [[heading + verdict, *_points([reason, *[_meaning(effect)] * bool(effect.cases)])]]
     elif not effect.rows:
         sections = [[heading + "zero", *_points([reason])]]

@@ -43,7 +43,7 @@ def flexible_fit(sample: Sample) -> Fit:
     """The effect, with whatever curves and interactions of the covariates the rows call for."""
     choice = choose_terms(sample)
     if not sample.is_categorical:
-        return replace(regress(sample, choice.adjusted), is_curved=choice.is_curved)
+        return replace(regress(sample, choice.adjusted, choice.modifiers), is_curved=choice.is_curved)
     found = chances(sample, choice.assigning)
     return replace(regress(sample, choice.adjusted, choice.modifiers, found.weights), overlap=found.overlap)
 
@@ -69,9 +69,10 @@ def regress(
     varying -= population @ varying
     spread = sample.treatment.std(axis=0)
     treatment = (sample.treatment - sample.treatment.mean(axis=0)) / spread
-    treated = sample.scaled(np.hstack([treatment, products(sample.treatment, varying)]))
-    whole = squares(treated[:, :count])
-    treated -= nuisance @ (nuisance.T @ treated)
+    whole = sample.scaled(treatment)
+    left = whole - nuisance @ (nuisance.T @ whole)
+    modified = sample.scaled(products(sample.contrasts(left), varying))
+    treated = np.hstack([left, modified - nuisance @ (nuisance.T @ modified)])
     gram = treated.T @ treated
 
     fixed = sum(int(codes.max()) + 1 for codes in sample.absorbed)
@@ -85,7 +86,7 @@ def regress(
     hat = np.hstack([nuisance, own := treated @ root])
     outcome = sample.scaled(sample.outcome[:, None] - sample.outcome.mean())[:, 0]
     slopes, errors = root @ (own.T @ outcome), outcome - hat @ (hat.T @ outcome)
-    shares, overlap = own @ root[:count].T / spread, float(gram[0, 0] / whole[0])
+    shares, overlap = own @ root[:count].T / spread, float(gram[0, 0] / squares(whole)[0])
     if not is_robust:
         freedom += round(len(sample) * (sample.copies - 1))
         return Fit(
@@ -97,7 +98,8 @@ def regress(
         raise NoEstimate("the comparison rests on about one row or group, which cannot show its own error")
     influence = shares * held_out(errors, hat, sample.units)[:, None] * _fixed_leverage(sample)
     # The rows are a sample too, so an effect that varies among them has a less certain average.
-    influence += population[:, None] * (varying @ slopes[count:].reshape(count, -1).T)
+    unit = 1 if sample.is_categorical else left.std() * spread
+    influence += population[:, None] * (varying @ slopes[count:].reshape(count, -1).T) / unit
     return Fit(slopes[:count] / spread, squares(summed(influence, sample.units)) / sample.copies, units - 1, overlap)
 
 

@@ -32,5 +32,5 @@ def summed(parts: Values, units: Rows | None) -> Values:
 
 def effective_units(shares: Values, units: Rows | None) -> Values:
     """How many equal units each coefficient rests on, given each row's share in it (Carter and others 2017)."""
-    sizes = summed(np.square(shares), units)
+    sizes = summed(np.square(shares / np.abs(shares).max(axis=0)), units)
     return np.square(sizes.sum(axis=0)) / np.square(sizes).sum(axis=0)

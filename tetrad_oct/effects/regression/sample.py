@@ -86,6 +86,13 @@ class Sample:
                 break
         return block if self._is_unweighted else block * np.sqrt(self.weights)[:, None]
 
+    def contrasts(self, left: Values) -> Values:
+        """The columns by which the effect is let vary, given what the covariates leave of the scaled treatment.
+
+        For a number that is the part left, since the rest would bring in products that nothing adjusts for.
+        """
+        return self.treatment if self.is_categorical else left / np.sqrt(self.weights)[:, None] / left.std()
+
     @cached_property
     def _is_unweighted(self) -> bool:
         return bool((self.weights == 1).all())

@@ -37,7 +37,7 @@ class Choice:
     assigning: list[Term]
     """Those of them that the treatment depends on."""
     modifiers: list[Term]
-    """The terms with which the effect of a category may vary."""
+    """The terms with which the effect may vary."""
     is_curved: bool
     """Whether the outcome follows a numeric treatment along a curve."""
 
@@ -48,11 +48,8 @@ def choose_terms(sample: Sample) -> Choice:
         if not search.grow():
             break
     adjusted = search.refined()
-    if sample.is_categorical:
-        return Choice(adjusted, _finest(search.assigning), search.modifiers(), False)
-    line = sphered(search.residuals.sample.treatment)
-    is_curved = search.residuals.gain(np.hstack([line**2, line**3])).for_outcome(0.001) > 0
-    return Choice(adjusted, [], [], is_curved)
+    is_curved = not sample.is_categorical and search.is_curved()
+    return Choice(adjusted, _finest(search.assigning), search.modifiers(), is_curved)
 
 
 def _finest(terms: list[Term]) -> list[Term]:
@@ -111,10 +108,16 @@ class _Search:
                     self._take(finer)
         return _finest(self.terms)
 
+    def is_curved(self) -> bool:
+        line = sphered(self.residuals.sample.treatment)
+        return self.residuals.gain(np.hstack([line**2, line**3])).for_outcome(_LEVEL / 50) > 0
+
     def modifiers(self) -> list[Term]:
         """The lines and bends that the smallest category can afford, and any other term by which the effect varies."""
-        residuals, treatment = self.residuals, self.residuals.sample.treatment
-        rows = residuals.effective_rows * np.bincount(residuals.sample.arms).min() / len(treatment)
+        residuals, sample = self.residuals, self.residuals.sample
+        treatment = sample.contrasts(residuals.left[:, :-1])
+        share = np.bincount(sample.arms).min() / len(sample) if sample.is_categorical else 0.5
+        rows = residuals.effective_rows * share
         bends = [Term(line.covariates, 1) for line in self.lines if _finest_detail(line.covariates)]
         affordable = (
             terms
