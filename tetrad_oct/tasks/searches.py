@@ -62,7 +62,7 @@ class SurveyModel(Task):
 
     def run(self, sample: Sample) -> dict[str, Any]:
         if len(sample.searcher.view().columns) < 2:
-            return {"pairs": [], "reach": []}
+            return {"pairs": [], "explained": []}
         return sample.searcher.guided.findings(self.model, self.latent)
 
     @property
