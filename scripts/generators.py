@@ -131,3 +131,17 @@ def counts(random_state):
 
 
 MISFITS = [measurement_error, saturation, unequal_variances, mixture, interactions, rounded, counts]
+
+TREATMENTS = {
+    "continuous": lambda urge: urge,
+    "binary": lambda urge: (urge > 1).astype(int),
+    "three-level": lambda urge: np.array(["none", "some", "much"])[np.digitize(urge, [-0.5, 1])],
+}
+
+
+def treated(kind, confounded, random_state, rows=1500):
+    """Two instruments and a treatment `t`. Either a hidden cause drives `t` and `y`, or `t` alone drives `y`."""
+    z1, z2, hidden, noise, other = np.random.default_rng(random_state).normal(size=(5, rows))
+    t = TREATMENTS[kind](0.35 * (z1 + z2) + 0.8 * hidden + 1.3 * noise)
+    cause = hidden if confounded else standard(t if kind != "three-level" else (t == "much") - 1.0 * (t == "none")) / 2
+    return pd.DataFrame({"z1": z1, "z2": z2, "t": t, "y": 0.6 * cause + other})
