@@ -162,7 +162,10 @@ def _directed(graph: Graph, constraints: Constraints) -> Graph:
     """The graph with the open edges that the knowledge decides."""
     forbidden, required = constraints.matrices(len(graph.nodes))
     for a, b in np.argwhere(directed(graph.marks) & (forbidden | required.T)):
-        raise InputError(f"The graph has {graph.nodes[a]!r} --> {graph.nodes[b]!r}, which the knowledge rules out.")
+        raise InputError(
+            f"The graph has {graph.nodes[a]!r} --> {graph.nodes[b]!r}, which the knowledge rules out. Learn the graph "
+            "again with this knowledge."
+        )
     if graph.kind not in ("cpdag", "pag"):
         return graph
     marks = apply_knowledge(graph.marks, graph.latent, forbidden, required)

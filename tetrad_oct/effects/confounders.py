@@ -3,20 +3,24 @@
 A search keeps an edge only on strong evidence, yet a weak edge beside a strong one is enough to bias an effect.
 """
 
-import math
-
 from tetrad_oct.effects.doubts import Doubts
-from tetrad_oct.effects.regression.residuals import Gain, Residuals
-from tetrad_oct.effects.regression.terms import Term, lines
+from tetrad_oct.effects.regression.residuals import Residuals
+from tetrad_oct.effects.regression.terms import Term, lines, products
 from tetrad_oct.effects.study import Study
 from tetrad_oct.graphs.marks import Name
 
 _CLEAR, _FAINT = 0.05, 0.2
-"""The levels at which a variable clearly predicts one of the two, and shows some sign of predicting the other."""
+"""The levels at which a variable clearly predicts something, and at which it shows some sign of doing so."""
+_COSTLY, _GAPPY = 0.05, 0.02
+"""Adjusting for a variable has a price if it takes this share of the treatment's variance, or of the rows."""
+_MOST_PRODUCTS = 20
 
 
 def likely_confounders(study: Study, doubts: Doubts, names: tuple[Name, ...]) -> tuple[Name, ...]:
-    """The variables to adjust for beside `names`: none is affected by the treatment, and each bears on both sides."""
+    """The variables to adjust for beside `names`. The treatment affects none, and each predicts it or the outcome.
+
+    One that has a price must show some tie to the outcome.
+    """
     graph, x, y = doubts.graph, doubts.x, doubts.y
     eligible = doubts.unaffected - set(names)
     if not eligible:
@@ -24,17 +28,23 @@ def likely_confounders(study: Study, doubts: Doubts, names: tuple[Name, ...]) ->
     sample, covariates = study.screening(names, eligible)
     detail = 0 if study.table.is_summary else 1
     residuals = Residuals(sample, [Term(line.covariates, detail) for line in lines(sample.covariates)])
-    causes, clear = (doubts.likely_causes(x), doubts.likely_causes(y)), _CLEAR / math.sqrt(len(eligible))
+    adjusted = residuals.bases.of_all(lines(sample.covariates))[:, : 1 + detail * _MOST_PRODUCTS]
+    # Chance alone then adds about one variable at most.
+    of_x, of_y, level = doubts.likely_causes(x), doubts.likely_causes(y), min(_CLEAR, 1 / len(eligible))
 
     def evidence(name: Name) -> float:
-        """Positive if the variable is clear on one side and at least faint on the other; the greater the clearer."""
-        line, bend = (residuals.gain(residuals.bases.of(Term((covariates[name],), each))) for each in (0, detail))
-        sides = []
-        for side, listed in zip((Gain.for_treatment, Gain.for_outcome), causes, strict=True):
-            floor = 1 if name in listed else -math.inf
-            strength = max(side(line, clear), side(bend, clear), floor)
-            sides.append((strength, max(side(line, _FAINT), side(bend, _FAINT / 10), floor)))
-        return max(strength for strength, _ in sides) if min(faint for _, faint in sides) > 0 else 0
+        """Positive if the variable should be adjusted for; the greater the clearer."""
+        straight, bent = (residuals.bases.of(Term((covariates[name],), each)) for each in (0, detail))
+        line, *others = map(residuals.gain, (straight, bent, products(straight[:, 1:], adjusted)))
+
+        def shown(level: float, in_treatment: bool) -> float:
+            tests = [(line, level), *((other, level / 10) for other in others)]
+            return max(gain.for_either(at) if in_treatment else gain.for_outcome(at) for gain, at in tests)
+
+        has_price = others[0].treatment > _COSTLY * residuals.effective_rows or study.missing_share(name) > _GAPPY
+        if has_price and name not in of_y and shown(_FAINT, in_treatment=False) <= 0:
+            return 0
+        return max(shown(level, in_treatment=True), name in of_x | of_y)
 
     added: list[Name] = []
     # Taking one variable can uncover another, so the rest are judged again.

@@ -43,7 +43,7 @@ class Design:
             if not is_sorted:
                 self._allow_for_time(table.clock, rows, treatment)
         if table.clock is not None and table.groups is None:
-            self.notes.append("The rows are a series, so the interval treats stretches of time as its units.")
+            self.notes.append("Neighbouring rows may be alike, so the interval treats stretches of rows as its units.")
 
     def applied(self, sample: Sample, rows: Rows) -> tuple[Sample, list[str]]:
         """The sample of these rows of the table with all that the design adds, and sentences on what that was."""
@@ -54,7 +54,7 @@ class Design:
         clock, added, present = self._table.clock.take(rows), [], _present(sample)
         if self._has_trends and (trends := _trends(present, clock)):
             sample = sample.with_covariates(*trends)
-            added.append("trends and seasons")
+            added.append("trends and seasons" if clock.is_timed else "drift along the rows")
         if self._has_past:
             others = [replace(other, values=other.values[rows]) for other in self._others or ()]
             if with_past := _with_past(sample, present, others, clock.series):

@@ -70,6 +70,10 @@ class Study:
             self._estimates[key] = self._estimate(names)
         return self._estimates[key]
 
+    def missing_share(self, name: Name) -> float:
+        """The share of the rows that have no value in this column."""
+        return float(np.isnan(self._cells(self._rows, self._columns([name]))).mean())
+
     def screening(self, names: Collection[Name], candidates: Collection[Name]) -> tuple[Sample, dict[Name, Covariate]]:
         """A sample adjusted for `names` with its gaps roughly filled, and the candidates in the same rows."""
         rows = self._known_rows()
