@@ -139,9 +139,9 @@ TREATMENTS = {
 }
 
 
-def treated(kind, confounded, random_state, rows=1500):
-    """Two instruments and a treatment `t`. Either a hidden cause drives `t` and `y`, or `t` alone drives `y`."""
+def treated(kind, effect, random_state, rows=1500):
+    """Two instruments and a treatment `t` with this effect on `y`. Where that is 0, a hidden cause drives both."""
     z1, z2, hidden, noise, other = np.random.default_rng(random_state).normal(size=(5, rows))
-    t = TREATMENTS[kind](0.35 * (z1 + z2) + 0.8 * hidden + 1.3 * noise)
-    cause = hidden if confounded else standard(t if kind != "three-level" else (t == "much") - 1.0 * (t == "none")) / 2
-    return pd.DataFrame({"z1": z1, "z2": z2, "t": t, "y": 0.6 * cause + other})
+    t = TREATMENTS[kind](0.35 * (z1 + z2) + 0.65 * hidden + 1.4 * noise)
+    dose = standard(t if kind != "three-level" else (t == "much") - 1.0 * (t == "none"))
+    return pd.DataFrame({"z1": z1, "z2": z2, "t": t, "y": (effect * dose if effect else 0.6 * hidden) + other})

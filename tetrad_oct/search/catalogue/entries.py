@@ -10,8 +10,8 @@ CONTINUOUS = ("continuous",)
 DISCRETE = ("discrete",)
 
 Parameters = dict[str, bool | int | float]
-CLAIM_PRICE = 1.8
-"""In log likelihood, what a PAG pays for each cause that it asserts: odds of six to one."""
+CLAIM_PRICE = 0.7
+"""In log likelihood, what a PAG pays for each cause that it asserts: odds of two to one."""
 
 GraphKind = Literal["dag", "cpdag", "pag"]
 

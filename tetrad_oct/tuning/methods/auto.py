@@ -53,14 +53,15 @@ def measure(candidates: Sequence[Candidate], proposer: Proposer, scorer: Scorer)
 
 
 def choose(measures: Measures) -> Choice:
-    """The graph that claims least among those within noise of the best, unless a cautious form was called for."""
+    """The simplest of the graphs within noise of the best held-out score, unless a cautious form was called for."""
     score, p_value, claims = (measures.columns[name] for name in ("held_out_score", "p_value", "claims"))
     rivals = {each.config: each.graph for each in standing(measures.candidates) if each.config != measures.cautious}
     leader = max(rivals, key=score.__getitem__)
     by_score = sorted(rivals, key=lambda config: -round(score[config], 6))
     tied = list(takewhile(lambda config: p_value[config] > WITHIN_NOISE or score[config] == score[leader], by_score))
     winner = min(
-        tied, key=lambda each: (claims[each], len(rivals[each].edges), -round(score[each], 6), not each.is_plain_tetrad)
+        (each for each in tied if claims[each] <= claims[leader]),
+        key=lambda each: (len(rivals[each].edges), claims[each], -round(score[each], 6), not each.is_plain_tetrad),
     )
     if measures.cautious in measures.eligible:
         return Choice(measures.cautious, [measures.cautious], _caution(winner, measures.fit), score)
