@@ -7,7 +7,7 @@ from click.core import ParameterSource
 
 from tetrad_oct.cli.shared import print_json, read_data, search_flags
 
-_ONLY_FOR_SEARCHES = ("stock", "timeout", "heap", "quiet", "verbose")
+_ONLY_FOR_SEARCHES = ("stock", "tetrad_jar", "n_jobs", "timeout", "heap", "quiet", "verbose")
 
 
 @click.command()

@@ -11,15 +11,16 @@ from tetrad_oct.graphs.marks import Name
 
 _CLEAR, _FAINT = 0.05, 0.2
 """The levels at which a variable clearly predicts something, and at which it shows some sign of doing so."""
-_COSTLY, _GAPPY = 0.05, 0.02
-"""Adjusting for a variable has a price if it takes this share of the treatment's variance, or of the rows."""
+_GAPPY = 0.02
+"""The share of missing cells from which a column costs rows that matter."""
 _MOST_PRODUCTS = 20
 
 
 def likely_confounders(study: Study, doubts: Doubts, names: tuple[Name, ...]) -> tuple[Name, ...]:
     """The variables to adjust for beside `names`. The treatment affects none, and each predicts it or the outcome.
 
-    One that has a price must show some tie to the outcome.
+    Asking for both would drop a confounder whose pull on one of them is too weak to see, yet strong enough to bias.
+    That is asked only of a column with gaps.
     """
     graph, x, y = doubts.graph, doubts.x, doubts.y
     eligible = doubts.unaffected - set(names)
@@ -41,8 +42,7 @@ def likely_confounders(study: Study, doubts: Doubts, names: tuple[Name, ...]) ->
             tests = [(line, level), *((other, level / 10) for other in others)]
             return max(gain.for_either(at) if in_treatment else gain.for_outcome(at) for gain, at in tests)
 
-        has_price = others[0].treatment > _COSTLY * residuals.effective_rows or study.missing_share(name) > _GAPPY
-        if has_price and name not in of_y and shown(_FAINT, in_treatment=False) <= 0:
+        if study.missing_share(name) > _GAPPY and name not in of_y and shown(_FAINT, in_treatment=False) <= 0:
             return 0
         return max(shown(level, in_treatment=True), name in of_x | of_y)
 

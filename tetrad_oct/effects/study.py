@@ -1,7 +1,7 @@
 """One treatment and one outcome in a table, and the estimate under any set of columns to adjust for."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -104,9 +104,14 @@ class Study:
         for version in whole.versions:
             sample, added = design.applied(self._sample(version, covariates, whole.weights), self._rows[whole.rows])
             fits.append(linear_fit(sample) if table.is_summary else flexible_fit(sample))
+        fit = gaps.pooled(fits)
+        if added and not sample.is_categorical:
+            # A series that mostly follows its own past lacks no overlap.
+            timing = replace(sample, covariates=sample.covariates[len(covariates) :])
+            fit = replace(fit, overlap=min(fit.overlap / linear_fit(timing).overlap, 1))
         changes = [note.message for note in self._notes_on(names) if note.kind in _NOTES_OF_COVARIATES]
         notes = [*whole.notes, *design.notes, *added, *changes]
-        return Estimate(gaps.pooled(fits), round(len(sample) * table.weight), notes)
+        return Estimate(fit, round(len(sample) * table.weight), notes)
 
     def _notes_on(self, names: Iterable[Name]) -> list[Note]:
         asked = set(map(str, names))
