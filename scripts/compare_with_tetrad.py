@@ -1,5 +1,6 @@
 """Checks on your own file that tetrad-oct's graphs are Tetrad's."""
 
+import math
 import sys
 from collections import Counter
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ from reference import Answer, agree, our_graphs, request, tetrads_graphs
 from tetrad_oct import InputError, SearchError, read_table
 from tetrad_oct.data.options import DataOptions
 from tetrad_oct.data.preparation import prepare
+from tetrad_oct.data.table import Table
 from tetrad_oct.search.catalogue.algorithms import ALGORITHMS
 from tetrad_oct.search.catalogue.entries import Entry
 from tetrad_oct.search.catalogue.statistics import SCORES, TESTS
@@ -28,20 +30,30 @@ def in_tetrad(table: Mapping[str, Entry]) -> list[str]:
 
 def has_equal(config: Config, data_type: str) -> bool:
     """Whether parameters can make Tetrad give the search's graph. Its RFCI cannot go without its tail rules."""
-    return config.algorithm != "rfci" and set(config.mends(data_type)) <= {"g-square-alpha", "no-binning", "tail-rules"}
+    by_parameters = {"g-square-alpha", "no-binning", "no-propagation", "tail-rules"}
+    return config.algorithm != "rfci" and set(config.mends(data_type)) <= by_parameters
 
 
-def configurations(data_type: str, chosen: dict[str, tuple[str, ...]]) -> list[Config]:
+def configurations(table: Table, informed: bool, chosen: dict[str, tuple[str, ...]]) -> list[Config]:
     """Each algorithm with each test and score that suits the data, unless `chosen` names some."""
+    data_type = table.data_type
     grid = {
         role: list(chosen[role])
-        or [name for name in in_tetrad(table) if data_type in table[name].data_types and name not in SLOW_TESTS]
-        for role, table in (("algorithm", ALGORITHMS), ("test", TESTS), ("score", SCORES))
+        or [name for name in in_tetrad(rows) if data_type in rows[name].data_types and name not in SLOW_TESTS]
+        for role, rows in (("algorithm", ALGORITHMS), ("test", TESTS), ("score", SCORES))
     }
     configs = []
     for name in grid["algorithm"]:
-        roles = {role: grid[role] for role in ("test", "score") if getattr(ALGORITHMS[name], role)}
-        configs += expand({"algorithm": name, **roles}, data_type)
+        row = ALGORITHMS[name]
+        if (
+            row.needs_lags
+            or len(table.names) > (row.most_columns or math.inf)
+            or (informed and not row.takes_knowledge)
+        ):
+            continue
+        roles = {role: grid[role] for role in ("test", "score") if getattr(row, role)}
+        targets = {"targets": table.names[0]} if row.takes_targets else {}
+        configs += expand({"algorithm": name, **roles, **targets}, data_type)
     return configs
 
 
@@ -63,7 +75,7 @@ def compare(
     table, constraints = prepare(
         frame, DataOptions(discrete=discrete, continuous=continuous, knowledge=knowledge, as_given=True)
     )
-    usual = configurations(table.data_type, chosen)
+    usual = configurations(table, bool(constraints), chosen)
     configs = [config.replace(stock=True) for config in usual]
     if not constraints.required:
         configs += [config for config in usual if has_equal(config, table.data_type)]
@@ -73,7 +85,8 @@ def compare(
         # Tetrad's reader would keep a header's quotation marks in the names, and its graphs depend on names.
         unquoted = Path(folder, "data.txt")
         unquoted.write_bytes(header.replace(b'"', b"") + b"\n" + rows)
-        theirs = tetrads_graphs(unquoted, list(map(request, configs)), delimiter, max_categories, knowledge, timeout)
+        requests, names = list(map(request, configs)), list(map(str, table.names))
+        theirs = tetrads_graphs(unquoted, requests, delimiter, max_categories, knowledge, timeout, names=names)
     return dict(zip(configs, map(verdict, our_graphs(table, constraints, configs), theirs), strict=True))
 
 

@@ -35,6 +35,27 @@ def study(data_type="continuous", size=6, rows=200, seed=0, density=0.45):
     return frame
 
 
+def linear(effects, noise="exponential", rows=2000, seed=0):
+    """Rows of a linear model, whose `effects` map each pair (cause, effect) to a coefficient. Cycles are allowed."""
+    names, rng = sorted({name for pair in effects for name in pair}), np.random.default_rng(seed)
+    weights = np.array([[effects.get((cause, effect), 0) for effect in names] for cause in names])
+    errors = getattr(rng, noise)(size=(rows, len(names)))
+    return pd.DataFrame(errors @ np.linalg.inv(np.eye(len(names)) - weights), columns=names)
+
+
+def feedback():
+    """a --> x and b --> y, where x and y cause each other."""
+    return linear({("a", "x"): 0.7, ("b", "y"): 0.7, ("x", "y"): 0.5, ("y", "x"): 0.5})
+
+
+def series(size=3, rows=2000, seed=0):
+    """X1, X2, ... each follow their own last value, and that of the one before."""
+    values = np.random.default_rng(seed).normal(size=(rows, size))
+    for step in range(1, rows):
+        values[step] += values[step - 1] @ (0.4 * np.eye(size) + 0.4 * np.eye(size, k=1))
+    return pd.DataFrame(values, columns=[f"X{place + 1}" for place in range(size)])
+
+
 def graphs(frame, configs, knowledge=None):
     """The searches' own marks, or their errors, from one shared searcher."""
     table, constraints = prepare(frame, DataOptions(knowledge=knowledge, as_given=True))

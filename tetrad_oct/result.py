@@ -17,6 +17,8 @@ from tetrad_oct.running.storage.folder import RECORD, RunFolder, read_record
 from tetrad_oct.search.configs.config import Config
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from tetrad_oct.graphs.drawing import Picture
 
 
@@ -28,12 +30,17 @@ class LearnedGraph(Graph):
         problem: Why the graph is not a legal one of its kind; None if it is.
         mends: The departures from Tetrad behind it, each with a sentence.
         notes: What was inferred about the data, and done to it.
+        versions: What it ran on. After `tetrad_jar=`, "tetrad_jar" is that file's SHA-256.
+        bootstrap: After `bootstrap=`, a DataFrame with a row for each pair that any resample joined: the share of
+            resamples that did (`presence`), and the share with each mark. Otherwise None.
     """
 
     config: Config
     problem: str | None
     mends: dict[str, str]
     notes: tuple[Note, ...]
+    versions: dict[str, str]
+    bootstrap: "pd.DataFrame | None"
 
 
 class Result(Findings):

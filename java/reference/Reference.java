@@ -1,8 +1,9 @@
 package reference;
 
 import edu.cmu.tetrad.algcomparison.algorithm.Algorithm;
+import edu.cmu.tetrad.algcomparison.algorithm.MultiDataSetAlgorithm;
 import edu.cmu.tetrad.algcomparison.utils.HasKnowledge;
-import edu.cmu.tetrad.data.DataSet;
+import edu.cmu.tetrad.data.DataModel;
 import edu.cmu.tetrad.data.DelimiterType;
 import edu.cmu.tetrad.data.SimpleDataLoader;
 import edu.cmu.tetrad.graph.Graph;
@@ -25,7 +26,8 @@ import java.util.Random;
  * Tetrad with nothing added but a seed: its reader, its wrappers, its text output. It shares no code with the bridge.
  *
  * <p>Usage: {@code Reference DATA DELIMITER MAX_CATEGORIES [KNOWLEDGE]}, where DELIMITER is TAB, COMMA,
- * SEMICOLON or WHITESPACE. Each line of standard input is a search: the classes of the algorithm, its
+ * SEMICOLON or WHITESPACE, and DATA may list several files as a class path does.
+ * Each line of standard input is a search: the classes of the algorithm, its
  * test and its score, then parameters as key=value. Each answer is a graph, or "Error: ...", and then
  * a line "End: SECONDS".
  */
@@ -33,8 +35,11 @@ public final class Reference {
     public static void main(String[] arguments) throws Exception {
         PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
-        DataSet data = SimpleDataLoader.loadMixedData(new File(arguments[0]), "//", '"', "*", true,
-                Integer.parseInt(arguments[2]), Delimiter.valueOf(arguments[1]), false);
+        List<DataModel> data = new ArrayList<>();
+        for (String file : arguments[0].split(File.pathSeparator)) {
+            data.add(SimpleDataLoader.loadMixedData(new File(file), "//", '"', "*", true,
+                    Integer.parseInt(arguments[2]), Delimiter.valueOf(arguments[1]), false));
+        }
         File knowledge = arguments.length > 3 ? new File(arguments[3]) : null;
 
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in));
@@ -51,14 +56,15 @@ public final class Reference {
         System.exit(0);
     }
 
-    private static Graph search(String[] words, DataSet data, File knowledge) throws Exception {
+    private static Graph search(String[] words, List<DataModel> data, File knowledge) throws Exception {
         Parameters parameters = new Parameters();
         List<Object> testAndScore = new ArrayList<>();
         for (String word : List.of(words).subList(1, words.length)) {
             String[] pair = word.split("=");
             if (pair.length == 1) testAndScore.add(Class.forName(word).getConstructor().newInstance());
             else if (pair[1].matches("true|false")) parameters.set(pair[0], Boolean.valueOf(pair[1]));
-            else parameters.set(pair[0], Double.valueOf(pair[1]));
+            else if (pair[1].matches("-?[0-9.]+(e[-+]?[0-9]+)?")) parameters.set(pair[0], Double.valueOf(pair[1]));
+            else parameters.set(pair[0], pair[1]);
         }
         for (var constructor : Class.forName(words[0]).getConstructors()) {
             if (constructor.getParameterCount() != testAndScore.size()) continue;
@@ -71,7 +77,8 @@ public final class Reference {
             Field shuffler = Collections.class.getDeclaredField("r");
             shuffler.setAccessible(true);
             shuffler.set(null, new Random(parameters.getLong("seed")));
-            return algorithm.search(data, parameters);
+            if (data.size() > 1) return ((MultiDataSetAlgorithm) algorithm).search(data, parameters);
+            return algorithm.search(data.get(0), parameters);
         }
         throw new IllegalArgumentException(words[0] + " does not take " + testAndScore.size() + " tests and scores");
     }

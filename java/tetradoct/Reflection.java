@@ -54,7 +54,12 @@ final class Reflection {
         Object[] given = Arrays.stream(arguments).filter(argument -> argument != null).toArray();
         try {
             for (var constructor : Class.forName(className).getConstructors()) {
-                if (constructor.getParameterCount() == given.length) return constructor.newInstance(given);
+                Class<?>[] types = constructor.getParameterTypes();
+                if (types.length != given.length) continue;
+                // The order of a test and a score is not the same in every wrapper.
+                Object[] ordered = Arrays.stream(types)
+                        .flatMap(type -> Arrays.stream(given).filter(type::isInstance).limit(1)).toArray();
+                if (ordered.length == given.length) return constructor.newInstance(ordered);
             }
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);

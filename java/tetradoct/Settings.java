@@ -19,14 +19,7 @@ public final class Settings extends Parameters {
     private final Map<String, Object> given;
 
     Settings(String text) {
-        given = parse(text);
-    }
-
-    /** Tetrad's own parameters object, holding the same values. */
-    Parameters plain() {
-        Parameters parameters = new Parameters();
-        given.forEach((key, value) -> parameters.set(key, value));
-        return parameters;
+        given = StockSample.parse(text);
     }
 
     @Override
@@ -45,6 +38,11 @@ public final class Settings extends Parameters {
     }
 
     @Override
+    public String getString(String name) {
+        return (String) get(name);
+    }
+
+    @Override
     public int getInt(String name) {
         return (int) getDouble(name);
     }
@@ -54,7 +52,7 @@ public final class Settings extends Parameters {
         return (long) getDouble(name);
     }
 
-    /** Prints Tetrad's defaults in the form that {@link #parse} reads. The build runs this. */
+    /** Prints Tetrad's defaults in the form that {@link StockSample#parse} reads. The build runs this. */
     public static void main(String[] arguments) {
         ParamDescriptions manual = ParamDescriptions.getInstance();
         for (String name : manual.getNames()) {
@@ -66,23 +64,11 @@ public final class Settings extends Parameters {
     private static synchronized Map<String, Object> defaults() {
         if (DEFAULTS.isEmpty()) {
             try (InputStream list = Settings.class.getResourceAsStream("defaults.txt")) {
-                DEFAULTS.putAll(parse(new String(list.readAllBytes())));
+                DEFAULTS.putAll(StockSample.parse(new String(list.readAllBytes())));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
         return DEFAULTS;
-    }
-
-    /** Reads space-separated key=value pairs, whose values are numbers, true or false. */
-    private static Map<String, Object> parse(String text) {
-        Map<String, Object> values = new HashMap<>();
-        for (String pair : text.split(" ")) {
-            if (pair.isEmpty()) continue;
-            String[] parts = pair.split("=");
-            boolean flag = parts[1].equals("true") || parts[1].equals("false");
-            values.put(parts[0], flag ? (Object) Boolean.valueOf(parts[1]) : (Object) Double.valueOf(parts[1]));
-        }
-        return values;
     }
 }

@@ -10,6 +10,7 @@ import edu.cmu.tetrad.search.score.DegenerateGaussianScore;
 import edu.cmu.tetrad.search.score.DiscreteBicScore;
 import edu.cmu.tetrad.search.score.Score;
 import edu.cmu.tetrad.search.test.IndependenceResult;
+import edu.cmu.tetrad.util.ChoiceGenerator;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -70,10 +71,16 @@ final class Statistics {
         }
         switch (simpleName(wrapper)) {
             case "SemBicScore": {
-                SharedSemBic score = once(wrapper,
-                        () -> new SharedSemBic(SimpleDataLoader.getCovarianceMatrix(data, true), false));
+                SharedSemBic score = linear();
                 score.setPenaltyDiscount(penalty);
                 return new Scoring(score::localScore, usualDegree);
+            }
+            case "EbicScore": {
+                // Tetrad multiplies the last term by the number of parents as well.
+                SharedSemBic score = linear();
+                double gamma = settings.getDouble("ebicGamma");
+                return new Scoring((node, parents) -> score.fit(node, parents) - parents.length * logRows
+                        - 2 * gamma * ChoiceGenerator.logCombinations(columns.size() - 1, parents.length), usualDegree);
             }
             case "DegenerateGaussianBicScore": {
                 DegenerateGaussianScore score = degenerateGaussian();
@@ -106,7 +113,8 @@ final class Statistics {
                         score.getMaxDegree());
             }
             default:
-                return once(wrapper + " " + penalty + " " + settings.get("priorEquivalentSampleSize"), () -> {
+                var priors = List.of(settings.get("priorEquivalentSampleSize"), settings.get("poissonLambda"));
+                return once(wrapper + " " + penalty + " " + priors, () -> {
                     Score score = tetradScore(wrapper, settings);
                     return new Scoring(remembered(score), score.getMaxDegree());
                 });
@@ -167,6 +175,10 @@ final class Statistics {
             score.setPenaltyDiscount(0);
             return score;
         });
+    }
+
+    private SharedSemBic linear() {
+        return once("linear", () -> new SharedSemBic(SimpleDataLoader.getCovarianceMatrix(data, true), false));
     }
 
     private SharedCg conditionalGaussian() {

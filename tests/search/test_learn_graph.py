@@ -17,7 +17,9 @@ from tetrad_oct.cli.main import main
 from tetrad_oct.graphs.classes import legality
 from tetrad_oct.search.catalogue.algorithms import ALGORITHMS
 
-SEARCHES = [name for name in ALGORITHMS if name != "given"]
+SEARCHES = [
+    name for name, row in ALGORITHMS.items() if row.takes_knowledge and not row.takes_graph and not row.needs_lags
+]
 
 # Table 1 of the Center for Causal Discovery's description of FGES for continuous variables.
 PRACTICE_DATA = """X Y Z
@@ -84,7 +86,7 @@ def test_the_graph_obeys_knowledge_that_the_data_deny(algorithm, knowledge):
     for position in knowledge.forbidden_within:
         for first, second in combinations(knowledge.tiers[position], 2):
             assert marks_between(graph, first, second) in {None, *["<->"] * graph.latent}
-    assert brute_force.is_ancestral(graph.marks)
+    assert graph.kind == "cyclic" or brute_force.is_ancestral(graph.marks)
 
 
 def test_only_stock_drops_a_required_edge_between_independent_columns():

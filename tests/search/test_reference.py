@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 import reference
 from click.testing import CliRunner
-from searching import NAMES, WRAPPERS, graphs, study
+from searching import NAMES, WRAPPERS, feedback, graphs, series, study
 
+from tetrad_oct import Graph, learn_graph
 from tetrad_oct.graphs.marks import CIRCLE, TAIL
 from tetrad_oct.models.scaling import standardised
 from tetrad_oct.search.catalogue import algorithms, statistics
@@ -25,12 +26,16 @@ BY_TEST = {
     "fci": "oracle.pag.Fci",
     "fci-max": "oracle.pag.FciMax",
     "rfci": "oracle.pag.Rfci",
+    "cfci": "oracle.pag.Cfci",
 }
 BY_SCORE = {
     "fges": "oracle.cpdag.Fges",
     "boss": "oracle.cpdag.Boss",
     "grasp": f"oracle.cpdag.Grasp {WRAPPERS}independence.DegenerateGaussianLRT allowInternalRandomness=false",
     "boss-pag": "oracle.pag.BossPag",
+    "sp": "oracle.cpdag.Sp",
+    "fges-mb": "oracle.cpdag.FgesMb targets=BMI,IL6",
+    "images": "multi.Images",
 }
 BY_BOTH = {
     "gfci": "oracle.pag.Gfci",
@@ -38,7 +43,17 @@ BY_BOTH = {
     "grasp-fci": "oracle.pag.GraspFci",
     "lv-lite": "oracle.pag.LvLite",
 }
-ALGORITHMS = BY_TEST | BY_SCORE | BY_BOTH | {"lingam": "continuous.dag.IcaLingam"}
+OTHERS = {
+    "lingam": "continuous.dag.IcaLingam",
+    "direct-lingam": "continuous.dag.DirectLingam",
+    "boss-lingam": "oracle.cpdag.BossLingam",
+    "fask": "continuous.dag.Fask",
+    "dagma": "continuous.dag.Dagma",
+    "ccd": "oracle.pag.Ccd",
+    "svar-fci": "oracle.pag.SvarFci",
+    "svar-gfci": "oracle.pag.SvarGfci",
+}
+ALGORITHMS = BY_TEST | BY_SCORE | BY_BOTH | OTHERS
 CLASSES = {
     "fisher-z": "independence.FisherZ",
     "cci": "independence.CciTest",
@@ -48,6 +63,8 @@ CLASSES = {
     "cg-lrt": "independence.ConditionalGaussianLRT",
     "dg-lrt": "independence.DegenerateGaussianLRT",
     "sem-bic": "score.SemBicScore",
+    "ebic": "score.EbicScore",
+    "poisson-prior": "score.PoissonPriorScore",
     "bdeu": "score.BdeuScore",
     "discrete-bic": "score.DiscreteBicScore",
     "cg-bic": "score.ConditionalGaussianBicScore",
@@ -56,12 +73,13 @@ CLASSES = {
 }
 ANY_TESTS, ANY_SCORES = ["cg-lrt", "dg-lrt"], ["cg-bic", "dg-bic", "basis-function-bic"]
 STATISTICS = {
-    "continuous": (["fisher-z", *ANY_TESTS], ["sem-bic", *ANY_SCORES]),
+    "continuous": (["fisher-z", *ANY_TESTS], ["sem-bic", "ebic", "poisson-prior", *ANY_SCORES]),
     "discrete": (["chi-square", "g-square", *ANY_TESTS], ["bdeu", "discrete-bic", *ANY_SCORES]),
     "mixed": (ANY_TESTS, ANY_SCORES),
 }
 NO_EQUAL = {"pc-stable", "cpc-stable", "boss-pag", "lingam", "dg-lrt", "cci"}
-MENDING = "discretize=false completeRuleSetUsed=false guaranteePag=false stableFAS=false"
+NO_EQUAL |= {"direct-lingam", "boss-lingam", "fask", "images", "ebic"}
+MENDING = "discretize=false completeRuleSetUsed=false guaranteePag=false stableFAS=false applyR1=false"
 
 
 def configurations(tests, scores):
@@ -73,7 +91,9 @@ def configurations(tests, scores):
     for config, alpha, penalty in zip(configs, cycle([0.01, 0.05, 0.1, 0.2, 0.001]), cycle([1, 2, 1.5, 1, 3, 2, 1])):
         if "test" in config:
             config["alpha"] = alpha
-        if config.get("score", "bdeu") != "bdeu":
+        if config["algorithm"] == "fges-mb":
+            config["targets"] = ("BMI", "IL6")
+        if config.get("score", "bdeu") not in ("bdeu", "ebic", "poisson-prior"):
             config["penalty_discount"] = penalty
     return configs
 
@@ -104,11 +124,11 @@ def differences(folder, frame, configs, knowledge=None):
     mixed = 0 < numbers.shape[1] < frame.shape[1]
     forms = [needs_standard_units(config, mixed) and not numbers.empty for config in configs]
     standard = frame.assign(**{name: standardised(numbers[name].to_numpy()) for name in numbers})
-    theirs = {}
+    theirs, names = {}, list(frame.columns)
     for form in set(forms):
         (standard if form else frame).to_csv(folder / "data.txt", sep="\t", index=False)
         requests = [request(config) for config, its_form in zip(configs, forms, strict=True) if its_form == form]
-        theirs[form] = reference.tetrads_graphs(folder / "data.txt", requests, knowledge=knowledge)
+        theirs[form] = reference.tetrads_graphs(folder / "data.txt", requests, knowledge=knowledge, names=names)
     ours, found = graphs(frame, configs, knowledge), []
     for config, form, our in zip(configs, forms, ours, strict=True):
         their = theirs[form].pop(0)
@@ -138,6 +158,36 @@ def test_every_algorithm_test_and_score(tmp_path, data_type, tiers):
         data_type == "continuous" and not tiers
     )
     assert differences(tmp_path, study(data_type, size=6 - tiers, rows=120, seed=1 + tiers), configs, knowledge) == []
+
+
+def test_the_searches_for_linear_data_and_for_cycles(tmp_path):
+    configs = [{"algorithm": name, "score": "sem-bic"} for name in ("direct-lingam", "boss-lingam", "fask")]
+    configs += [{"algorithm": "dagma"}, {"algorithm": "ccd", "test": "fisher-z"}]
+    assert differences(tmp_path, feedback().round(4), configs) == []
+
+
+def test_images_over_several_files(tmp_path):
+    frames = {name: study(seed=4, rows=400).iloc[start::2] for start, name in enumerate("ab")}
+    for name, frame in frames.items():
+        frame.to_csv(tmp_path / name, sep="\t", index=False)
+    config = {"algorithm": "images", "score": "sem-bic", "stock": True}
+    (theirs,) = reference.tetrads_graphs([tmp_path / name for name in frames], [request(config)])
+    ours = learn_graph(frames, config, progress=False)
+    assert ours.edges() == Graph(NAMES[:6], theirs).edges() != []
+
+
+@pytest.mark.filterwarnings("ignore::tetrad_oct.GraphWarning")
+@pytest.mark.parametrize("lags", [1, 2])
+def test_the_searches_for_series_equal_those_on_tetrads_own_lags(tmp_path, lags):
+    frame = series(rows=300).round(4)
+    frame.to_csv(tmp_path / "data.txt", sep="\t", index=False)
+    both = {"test": "fisher-z", "stock": True}
+    configs = [{"algorithm": "svar-fci", "depth": 2, **both}, {"algorithm": "svar-gfci", "score": "sem-bic", **both}]
+    ours = [learn_graph(frame, config, lags=lags, progress=False) for config in configs]
+    requests = [f"{request(config)} timeLag={lags} depth=2" for config in configs]
+    theirs = reference.tetrads_graphs(tmp_path / "data.txt", requests, names=ours[0].nodes)
+    assert [reference.agree(our.marks, their) for our, their in zip(ours, theirs, strict=True)] == [True, True]
+    assert all(graph.edges() for graph in ours)
 
 
 def test_the_kernel_tests(tmp_path):

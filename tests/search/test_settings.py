@@ -17,6 +17,10 @@ EXTREMES = {
     "penalty_discount": (30, 0.5),
     "structure_prior": (1e-12, 4),
     "sample_prior": (1e-6, 100),
+    "gamma": (1, 0),
+    "poisson_lambda": (1e-9, 50),
+    "lambda1": (0.9, 0.01),
+    "skew_threshold": (5, 0.01),
     "truncation_limit": (1, 4),
     "depth": (0, -1),
     "prevent_cycles": (False, True),
@@ -42,7 +46,7 @@ def tables(data_type):
 
 def cases():
     for name, entry in ALGORITHMS.items():
-        if name not in ("given", "empty", "boss-mag"):
+        if name not in ("given", "empty", "boss-mag") and not entry.needs_lags:
             for setting in (*entry.settings, *["alpha"] * entry.test, *["penalty_discount"] * entry.score):
                 yield {"algorithm": name}, setting, entry.data_types[0]
     for role, algorithm, table in (("test", "pc", TESTS), ("score", "fges", SCORES)):

@@ -9,6 +9,7 @@ from typing import Any
 import cloudpickle
 
 from tetrad_oct.api import options
+from tetrad_oct.api.release import Release
 from tetrad_oct.data.design.splits import folds
 from tetrad_oct.data.options import DataOptions
 from tetrad_oct.data.table import Table
@@ -61,6 +62,8 @@ def make_plan(given: Mapping[str, Any]) -> Plan:
     """`given` holds the arguments of `tune_with_tetrad` by name. The quick checks come before the data is read."""
     methods, seed = options.methods(given["method"]), options.seed(given["random_state"])
     latent, stock = options.flag("latent", given["latent"]), options.flag("stock", given["stock"])
+    release = Release.of(given["tetrad_jar"])
+    stock = stock or release.jar is not None
     shortcuts = None if given["shortcuts"] is None else options.flag("shortcuts", given["shortcuts"])
     bootstrap = whole_number("bootstrap", given["bootstrap"], 0, options.MOST_RESAMPLES)
     timeout, budget = (options.seconds(name, given[name]) for name in ("timeout", "time_budget"))
@@ -72,10 +75,23 @@ def make_plan(given: Mapping[str, Any]) -> Plan:
             METHODS[name].check(table.data_type, latent)
             if table.experiments and name in SCORE_METHODS:
                 raise InputError(f"method={name!r} scores every row alike, so it cannot go with interventions=.")
-        return grids.resolve(configs, table, latent, stock, seed)
+
+        def fit(config: Config) -> Config:
+            config = release.fitted(config, grids.data_type_for(config.to_dict(), table))
+            if config.kind == "cyclic-pag":
+                raise InputError(
+                    f"{config.algorithm} allows cycles, and tuning can score only acyclic graphs. "
+                    "Run it with learn_graph (tetrad-oct search)."
+                )
+            is_aimed = targets and config.entry.takes_targets and "targets" not in config.settings
+            return config.replace(targets=list(map(str, targets))) if is_aimed else config
+
+        return grids.resolve(configs, table, latent, stock, seed, fit)
 
     asked = DataOptions.among({**given, "as_given": stock, "keep": targets})
     data_options, table, constraints, grid = options.fitted(data, asked, grid_for)
+    for config in grid:
+        release.check_knowledge(config, constraints)
     splits = [Split(train, test) for train, test in folds(table, cv, seed)]
     predicted = options.columns("targets", targets, table)
     attributes = getattr(data, "attrs", {})
@@ -111,15 +127,16 @@ def make_plan(given: Mapping[str, Any]) -> Plan:
         time_budget=budget,
         random_state=seed,
     )
+    if release.jar:
+        settings["tetrad_jar"] = str(given["tetrad_jar"])
     predictor = _predictor(given["predictor"], table, seed)
     is_default = any(
         isinstance(each, str) and each == "default"
         for each in (configs if isinstance(configs, list | tuple) else [configs])
     )
     everything = list(range(len(table.names)))
-    return Plan(
-        Problem(table, constraints), grid, splits, predictor, predicted or everything, executor, settings, is_default
-    )
+    problem = Problem(table, constraints, release.jar)
+    return Plan(problem, grid, splits, predictor, predicted or everything, executor, settings, is_default)
 
 
 def _predictor(estimators: Any, table: Table, seed: int) -> Predictor:

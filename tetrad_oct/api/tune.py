@@ -64,6 +64,7 @@ def tune_with_tetrad(
     shortcuts: bool | None = None,
     time_budget: float | None = None,
     heap: str | None = None,
+    tetrad_jar: str | PathLike[str] | None = None,
 ) -> Result:
     """Chooses a causal discovery configuration for a table, and returns its graph with the evidence.
 
@@ -98,6 +99,7 @@ def tune_with_tetrad(
             columns. By default only large tables take them.
         time_budget: Seconds for the whole run, which then returns the best configuration fully evaluated.
         heap: Java's memory in each worker, such as "8g". By default a share of the machine's.
+        tetrad_jar: The path of your own Tetrad's jar, on which the searches then run. It implies `stock`.
 
     Returns:
         A `Result`, whose `graph` is the winner.
@@ -139,7 +141,7 @@ def _running(plan: Plan, given: dict[str, Any], started: float) -> Iterator[tupl
     settings, table, reporter = plan.settings, plan.problem.table, Progress(given["progress"])
     path = None if given["run_dir"] is None else Path(given["run_dir"]).expanduser()
     if path:
-        check_holds_no_input(path, [given["data"], given["knowledge"]])
+        check_holds_no_input(path, [given["data"], given["knowledge"], given["tetrad_jar"]])
     with closing(plan.executor), RunFolder.open(path) if path else nullcontext() as folder:
         for note in table.notes:
             reporter.say(note.message)
@@ -175,9 +177,10 @@ def _result(plan: Plan, selection: Selection, evidence: Evidence, proposer: Prop
     notes += [Note("method", f"The method {name} chose nothing. {why}") for name, why in selection.undecided.items()]
     notes += evidence.notes
     settings = plan.settings | {"resamples": evidence.resamples}
+    used, prepared = versions(plan.problem.jar), preparation(evidence.graph.nodes, settings, notes)
     return Result(
         graph=evidence.graph,
-        best_config=replace(winner.config, preparation=preparation(evidence.graph.nodes, settings, notes)),
+        best_config=replace(winner.config, preparation=prepared, tetrad=used["tetrad"]),
         method=selection.method,
         explanation=selection.choice.explanation,
         table=selection.table(untried, proposer.seconds),
@@ -189,7 +192,7 @@ def _result(plan: Plan, selection: Selection, evidence: Evidence, proposer: Prop
         mends=described(winner.graph.mends),
         markov_check=evidence.check,
         settings=settings,
-        versions=versions(),
+        versions=used,
         seconds=seconds,
     )
 

@@ -1,3 +1,4 @@
+import json
 from dataclasses import asdict
 from typing import Any
 
@@ -6,6 +7,7 @@ import click
 from tetrad_oct.cli.shared import (
     Decorator,
     check_destination,
+    columns_flag,
     print_json,
     read_data,
     search_flags,
@@ -27,12 +29,30 @@ def _setting_flag(name: str, setting: Setting) -> Decorator:
     return click.option(f"--{flag}", type=type(setting.default), help=f"{setting.help}  [default: {setting.default:g}]")
 
 
+def _tetrads_parameter(text: str) -> tuple[str, Any]:
+    key, sign, value = text.partition("=")
+    if not key or not sign:
+        raise InputError(f"--parameter takes one of Tetrad's keys and its value, as in depth=3, not {text!r}.")
+    try:
+        return key, json.loads(value.lower())
+    except ValueError:
+        return key, value
+
+
 @click.command()
 @click.argument("data")
 @click.option("-o", "--output", metavar="FILE", help="Write the graph here, in the format that the suffix names.")
 @click.option("--algorithm", help=", ".join(name for name, row in ALGORITHMS.items() if not row.takes_graph) + ".")
 @click.option("--test", help=", ".join(TESTS) + ".")
 @click.option("--score", help=", ".join(SCORES) + ".")
+@click.option(
+    "--parameter",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="One of Tetrad's own, where --algorithm, --test or --score is a Java class. Repeat it.",
+)
+@columns_flag("--targets", "For fges-mb, the variables whose Markov blankets are sought.")
+@click.option("--bootstrap", type=int, default=0, help="Search this many resamples, and print the majority graph.")
 @click.option("--preset", type=click.Choice(["fges-document"]), help="FGES with penalty 4 and its speed-up.")
 @click.option("--latent", is_flag=True, default=None, help="Insist on a PAG; the FCI family needs no flag.")
 @together(*(_setting_flag(name, setting) for name, setting in _OWN_SETTINGS.items()))
@@ -48,19 +68,26 @@ def search(data: str, output: str | None, preset: str | None, quiet: bool, as_js
     config = (FGES_DOCUMENT if preset else {}) | {name: value for name, value in chosen.items() if value is not None}
     if "algorithm" not in config:
         raise InputError("Name an --algorithm, such as boss, or let `tetrad-oct tune` choose one.")
-    check_destination(output, data, flags["knowledge"])
+    check_destination(output, data, flags["knowledge"], flags["tetrad_jar"])
     if output:
         suffix_of(output, WRITABLE)
-    graph = learn_graph(read_data(data, flags), config, progress=not quiet, **flags)
+    config |= map(_tetrads_parameter, flags.pop("parameter"))
+    frame = read_data(data, flags)
+    if targets := flags.pop("targets"):
+        config["targets"] = targets
+    graph = learn_graph(frame, config, progress=not quiet, **flags)
     if as_json:
         print_json(
             {
                 "config": graph.config.to_dict(),
                 "nodes": graph.nodes,
                 "edges": graph.edges(),
+                "kind": graph.kind,
                 "problem": graph.problem,
                 "mends": graph.mends,
                 "notes": [asdict(note) for note in graph.notes],
+                "versions": graph.versions,
+                "bootstrap": None if graph.bootstrap is None else graph.bootstrap.to_dict("records"),
             }
         )
     else:

@@ -63,6 +63,8 @@ search_flags = together(
     click.option("--lags", type=int, default=0, help="Add this many lagged copies of each column."),
     click.option("--knowledge", metavar="FILE", help="A Tetrad knowledge file."),
     click.option("--stock", is_flag=True, help="Run Tetrad exactly as it ships, faults included."),
+    click.option("--tetrad-jar", metavar="FILE", help="Search with your own Tetrad's jar. It implies --stock."),
+    click.option("--jobs", "n_jobs", type=int, default=-1, help="Worker processes.  [default: one per core]"),
     click.option("--timeout", type=float, metavar="SECONDS", help="The limit for one search."),
     click.option("--heap", metavar="SIZE", help="Java's memory in each worker, such as 8g."),
     seed_flag,

@@ -28,7 +28,6 @@ from tetrad_oct.search.configs.presets import PRESETS
 @click.option("--shortcuts/--no-shortcuts", default=None, help="Drop hopeless configurations early.")
 @click.option("--bootstrap", type=int, default=0, help="Resamples for the confidence of each edge.")
 @click.option("--time-budget", type=float, metavar="SECONDS", help="The limit for the whole run.")
-@click.option("--jobs", "n_jobs", type=int, default=-1, help="Worker processes.  [default: one per core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @search_flags
 def tune(

@@ -48,9 +48,10 @@ def from_record(record: dict[str, Any]) -> dict[str, Any]:
         frames[name][columns]
     config, check = Config.from_dict(record["best_config"]), record["markov_check"]
     notes = tuple(Note(**note | {"columns": tuple(note["columns"])}) for note in record["notes"])
+    prepared = preparation(record["nodes"], record["settings"], notes)
     return {
         "graph": Graph.from_edges(record["nodes"], record["edges"], kind=record["kind"]),
-        "best_config": replace(config, preparation=preparation(record["nodes"], record["settings"], notes)),
+        "best_config": replace(config, preparation=prepared, tetrad=record["versions"]["tetrad"]),
         "tied": tuple(record["tied"]),
         "markov_check": check and MarkovCheck(**check | {"violations": tuple(map(tuple, check.get("violations", ())))}),
         "notes": notes,

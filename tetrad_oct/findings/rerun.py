@@ -19,8 +19,10 @@ def rerun_code(findings: Findings) -> str:
     arguments = [repr(findings.best_config.to_dict())]
     if knowledge := options.pop("knowledge", None):
         arguments.append(f"knowledge=Knowledge({', '.join(_keywords(knowledge))})")
+    if "tetrad_jar" in settings:
+        options["tetrad_jar"] = settings["tetrad_jar"]
     names = ["Knowledge"] * bool(knowledge) + ["learn_graph"]
-    lines = [f"from tetrad_oct import {', '.join(names)}", ""]
+    lines = [f"from tetrad_oct import {', '.join(names)}", "", f"# Tetrad {findings.versions['tetrad']}"]
     if settings["reading"]:
         reading = ", ".join([repr(settings["source"] or "your file"), *_keywords(settings["reading"])])
         lines.append(f"# data = tetrad_oct.read_table({reading})")

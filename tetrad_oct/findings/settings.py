@@ -1,6 +1,6 @@
 """The settings of a run, as its result records them."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 
 class RunSettings(TypedDict):
@@ -44,3 +44,5 @@ class RunSettings(TypedDict):
     timeout: float
     time_budget: float | None
     random_state: int
+    tetrad_jar: NotRequired[str]
+    """The path of the user's jar, as it was given."""

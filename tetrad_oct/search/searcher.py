@@ -1,7 +1,7 @@
 """Runs configurations on one set of rows, sharing work between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,13 +9,16 @@ import numpy as np
 
 from tetrad_oct.arrays import Rows, Values
 from tetrad_oct.data.design.experiments import Experiments
+from tetrad_oct.errors import SearchError
 from tetrad_oct.graphs.marks import Marks, Name, empty
 from tetrad_oct.knowledge.constraints import Constraints
 from tetrad_oct.models.kinds import Kind
-from tetrad_oct.search.catalogue.statistics import SCORES, TESTS
+from tetrad_oct.search import series, wrapped
 from tetrad_oct.search.conditioning import conditioned
 from tetrad_oct.search.configs.config import Config
+from tetrad_oct.search.tetrad.jars import Jar
 from tetrad_oct.search.view import View
+from tetrad_oct.wording import quoted
 
 if TYPE_CHECKING:
     from tetrad_oct.search.guided import Guided
@@ -32,7 +35,10 @@ class Searcher:
     inflation: np.ndarray | None = None
     units: Rows | None = None
     experiments: Experiments | None = None
-    """These three are described under `View`."""
+    context: int | None = None
+    lagged: series.Lagged = ()
+    jar: Jar | None = None
+    """These six are described under `View`."""
     _views: dict[tuple[bool, bool, bool], View] = field(default_factory=dict)
 
     def view(self, as_given: bool = False, ranks: bool = False, keep_safe_units: bool = False) -> View:
@@ -52,6 +58,9 @@ class Searcher:
                 None if self.inflation is None else self.inflation[np.ix_(columns, columns)],
                 self.units,
                 self.experiments and self.experiments.among(columns, self.complete),
+                next((place for place, column in enumerate(columns) if column == self.context), None),
+                self.lagged,
+                self.jar if as_given else None,
             )
         return self._views[form]
 
@@ -70,24 +79,18 @@ class Searcher:
         view = self.view() if config.is_guided else self.view(as_given, config["ranks"], keep_safe_units)
         if len(view.columns) < 2:
             return marks
+        if entry.needs_lags:
+            if uneven := series.incomplete(view.names, self.lagged):
+                raise SearchError(f"{quoted(uneven)}: constant at some lag in these rows")
+            view = replace(view, constraints=series.with_time_tiers(view.constraints, view.names, self.lagged))
         if entry.always_guided:
             found = entry.function(self.guided, config)
         elif config.is_guided:
             found = self.guided.proposed(config) if proposal_only else self.guided.finished(config)
         else:
-            found = (_run_tetrad if entry.wrapper and (config["stock"] or not entry.python) else entry.function)(
-                view, config
-            )
+            is_tetrads = entry.wrapper and (config["stock"] or not entry.python)
+            found = (wrapped.run if is_tetrads else entry.function)(view, config)
             if view.experiments and config.searches:
                 found = self.guided.turned(found)
         marks[np.ix_(view.columns, view.columns)] = found
         return marks
-
-
-def _run_tetrad(view: View, config: Config) -> Marks:
-    wrapper, test, score = str(config.entry.java_class), config.test or config.entry.unasked_test, config.score
-    if config["stock"]:
-        test, score = test and TESTS[test].java_class, score and SCORES[score].java_class
-        return view.tetrad.search(wrapper, test, score, config.parameters(), stock=True)
-    test, score = test and view.test_name(test), score and view.score_name(score)
-    return view.tetrad.search(config.entry.runs or wrapper, test, score, view.parameters(config), stock=False)

@@ -16,6 +16,8 @@ from tetrad_oct.models.kinds import Kind
 from tetrad_oct.search.catalogue.entries import Parameters, Statistic
 from tetrad_oct.search.catalogue.statistics import SCORES, TESTS
 from tetrad_oct.search.configs.config import Config
+from tetrad_oct.search.series import Lagged
+from tetrad_oct.search.tetrad.jars import Jar
 from tetrad_oct.search.tetrad.sample import LocalScore, PValue, TetradSample
 
 
@@ -36,6 +38,23 @@ class View:
     units: Rows | None = None
     """A code shared by rows that are not independent."""
     experiments: Experiments | None = None
+    context: int | None = None
+    """The place among these columns of the one that names each row's context."""
+    lagged: Lagged = ()
+    jar: Jar | None = None
+    """The user's Tetrad, if that is to search these rows."""
+
+    def part(self, places: Rows) -> "View":
+        """Some of these columns, for Tetrad alone."""
+        return View(
+            [self.names[place] for place in places],
+            self.constraints.among(places),
+            self.columns[places],
+            self.values[:, places],
+            [self.kinds[place] for place in places],
+            inflation=None if self.inflation is None else self.inflation[np.ix_(places, places)],
+            jar=self.jar,
+        )
 
     @cached_property
     def levels(self) -> Rows:
@@ -52,8 +71,8 @@ class View:
 
     @cached_property
     def tetrad(self) -> TetradSample:
-        sample = TetradSample(self.names, self.values, self.levels, self.constraints)
-        if self.inflation is not None:
+        sample = TetradSample(self.names, self.values, self.levels, self.constraints, self.jar)
+        if self.inflation is not None and not self.jar:
             sample.inflate(self.inflation)
         return sample
 

@@ -11,7 +11,10 @@ from tetrad_oct.arrays import Rows
 from tetrad_oct.data.table import Table
 from tetrad_oct.fingerprints import fingerprint
 from tetrad_oct.knowledge.constraints import Constraints
+from tetrad_oct.search.configs.config import Config
+from tetrad_oct.search.series import with_time_tiers
 from tetrad_oct.search.tetrad import launch
+from tetrad_oct.search.tetrad.jars import Jar
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,14 +23,22 @@ class Problem:
 
     table: Table
     constraints: Constraints
+    jar: Jar | None = None
+    """The user's Tetrad, if the searches run on that."""
 
     @cached_property
     def all_rows(self) -> "Split":
         return Split(np.arange(len(self.table.values)))
 
+    def constraints_on(self, config: Config) -> Constraints:
+        """Those that the graph of this configuration must obey."""
+        if config.entry.needs_lags:
+            return with_time_tiers(self.constraints, self.table.names, self.table.lagged)
+        return self.constraints
+
     @cached_property
     def key(self) -> str:
-        """Covers every field of the table and of the constraints, and the code that works on them."""
+        """Covers every field of the table and of the constraints, the jar, and the code that works on them."""
         return fingerprint(code_fingerprint(), self)
 
 

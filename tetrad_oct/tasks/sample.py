@@ -29,7 +29,7 @@ class Sample:
 
         table, rows = self.table, self.split.train
         units = None if table.units is None else table.units[rows]
-        design = table.inflation(self.given), units, table.experiments
+        design = table.inflation(self.given), units, table.experiments, table.context, table.lagged, self.problem.jar
         return Searcher(table.names, self.given, self.train, table.kinds, self.problem.constraints, *design)
 
     def shared(self, name: Hashable, build: Callable[[], T]) -> T:

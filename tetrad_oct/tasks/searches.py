@@ -9,12 +9,24 @@ import numpy as np
 from tetrad_oct.graphs.classes.boundaries import markov_boundaries
 from tetrad_oct.graphs.marks import directed, from_edge_list, to_edge_list
 from tetrad_oct.search.configs.config import Config
-from tetrad_oct.search.finishing import finish
+from tetrad_oct.search.configs.grids import data_type_for
+from tetrad_oct.search.finishing import Finished, finish
 from tetrad_oct.search.survey import Model
 from tetrad_oct.tasks.sample import Sample
 from tetrad_oct.tasks.task import Task
 
 EdgeList = list[list[int]]
+
+
+def learned_fields(found: Finished, mends: list[str]) -> dict[str, Any]:
+    """A graph as the fields of a `Learned`, with these mends before its own."""
+    return {
+        "kind": found.kind,
+        "edges": to_edge_list(found.marks).tolist(),
+        "boundaries": markov_boundaries(found.marks),
+        "problem": found.problem,
+        "mends": mends + found.mends,
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,15 +39,12 @@ class Search(Task):
     uses_tetrad = True
 
     def run(self, sample: Sample) -> dict[str, Any]:
-        marks = sample.searcher.search(self.config, self.proposal_only)
-        found = finish(marks, self.config, sample.problem.constraints, sample.table.experiments)
-        return {
-            "kind": self.config.kind,
-            "edges": to_edge_list(found.marks).tolist(),
-            "boundaries": markov_boundaries(found.marks),
-            "problem": found.problem,
-            "mends": self.config.mends(sample.table.data_type) + found.mends,
-        }
+        config, table = self.config, sample.table
+        marks = sample.searcher.search(config, self.proposal_only)
+        found = finish(marks, config, sample.problem.constraints_on(config), table.experiments)
+        is_turned = bool(table.experiments) and config.searches and not config.is_guided
+        mends = config.mends(data_type_for(config.to_dict(), table)) + ["interventions"] * is_turned
+        return learned_fields(found, mends)
 
     @property
     def needs(self) -> tuple[str, ...]:
@@ -62,7 +71,7 @@ class SurveyModel(Task):
 
     def run(self, sample: Sample) -> dict[str, Any]:
         if len(sample.searcher.view().columns) < 2:
-            return {"pairs": [], "explained": []}
+            return {"pairs": [], "reach": []}
         return sample.searcher.guided.findings(self.model, self.latent)
 
     @property

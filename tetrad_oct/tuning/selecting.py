@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from tetrad_oct.running.outcome import OUT_OF_TIME, State
+from tetrad_oct.running.outcome import OUT_OF_TIME, Outcome, State
 from tetrad_oct.search.configs.config import Config
 from tetrad_oct.tuning.candidates import Candidate, NoWinner, standing
 from tetrad_oct.tuning.methods.auto import AUTO
@@ -84,6 +84,11 @@ def score(
     candidates: Sequence[Candidate], methods: Sequence[str], proposer: Proposer, scorer: Scorer
 ) -> dict[str, Measures | NoWinner]:
     """Each method's measurements. Methods that measure alike share them."""
+    cyclic = Outcome(State.ILLEGAL, reason="its graph has a cycle, and tuning can score only acyclic ones")
+    candidates = [
+        each.ended(cyclic) if each.found and each.graph.kind.startswith("cyclic") else each for each in candidates
+    ]
+    standing(candidates)
     found: dict[Any, Measures | NoWinner] = {}
     for name in methods:
         if (measure := METHODS[name].measure) not in found:

@@ -45,9 +45,19 @@ _DEPARTURES = {
     "dag-to-pag": "using its own conversion to a partial ancestral graph",
     "knowledge": "enforcing the background knowledge",
     "repair": "replacing a graph that broke the rules of its class with a nearby one that kept them",
+    "entropy": "approximating entropy as published, with the log cosh function",
+    "noise-directions": "directing the open edges by pairwise likelihood ratios, within the equivalence class",
+    "mean-score": "correcting the mean of the data sets' scores",
+    "skew-rule": "directing edges by the third-cumulant rule",
+    "right-skew": "negating left-skewed variables",
+    "no-propagation": "omitting an orientation rule that does not hold with cycles",
+    "ebic-penalty": "using the published penalty of the extended criterion",
+    "past-edges": "leaving out the edges between lagged variables",
+    "svar-tails": "adding the orientation rules R8 to R10",
+    "interventions": "choosing the edges and directions within the search's skeleton by an interventional score",
     "lingam": "using scikit-learn's FastICA",
     **{name: f"using its own implementation of {name.upper()}" for name in ("cci", "mmhc", "m3hc")},
-    **dict.fromkeys(("guided", "tolerance", "additive-score", "hidden-causes", "g-square-alpha"), ""),
+    **dict.fromkeys(("guided", "tolerance", "additive-score", "hidden-causes", "g-square-alpha", "lag-names"), ""),
 }
 """Each mend as a paper puts it. The description of the configuration covers those that are empty."""
 

@@ -95,9 +95,9 @@ def described(config: Config, cite: Callable[[str], str] = uncited) -> str:
     named = [entries.pop(role) for role in ("test", "score") if role in entries]
     statistics = series(cite(STATISTICS[name]) if name in STATISTICS else name for name in named)
     settings = series(
-        f"{key.replace('_', ' ')} {format(value, 'g') if isinstance(value, float) else str(value).lower()}"
+        f"{key.replace('_', ' ')} {format(value, 'g') if isinstance(value, float) else _spelled(value)}"
         for key, value in entries.items()
-        if key not in ("algorithm", "graph", "name", "latent", "stock", "seed", "repair", "ranks", "guided")
+        if key not in ("algorithm", "graph", "name", "kind", "latent", "stock", "seed", "repair", "ranks", "guided")
     )
     parts = (
         algorithm_name(config.algorithm, uncited),
@@ -105,6 +105,12 @@ def described(config: Config, cite: Callable[[str], str] = uncited) -> str:
         settings and f"with {settings}",
     )
     return ", ".join(filter(None, parts))
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, list):
+        return series(value)
+    return value if isinstance(value, str) else str(value).lower()
 
 
 def switches(config: Config) -> list[str]:

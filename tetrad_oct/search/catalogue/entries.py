@@ -8,18 +8,20 @@ from typing import Any, Literal
 ANY_DATA = ("continuous", "discrete", "mixed")
 CONTINUOUS = ("continuous",)
 DISCRETE = ("discrete",)
+WRAPPERS = "edu.cmu.tetrad.algcomparison."
 
-Parameters = dict[str, bool | int | float]
+Parameters = dict[str, bool | int | float | str]
 CLAIM_PRICE = 1.8
 """In log likelihood, what a PAG pays for each cause that it asserts: odds of six to one."""
 
-GraphKind = Literal["dag", "cpdag", "pag"]
+GraphKind = Literal["dag", "cpdag", "pag", "cyclic", "cyclic-pag"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
     wrapper: str | None = None
-    """Tetrad's class, under `edu.cmu.tetrad.algcomparison`; None where Tetrad has none."""
+    """Tetrad's class, under `package`; None where Tetrad has none."""
+    package: str = WRAPPERS
     python: str | None = None
     """The function under `search/own/` that runs by default in the wrapper's place, as `module:name`."""
     data_types: tuple[str, ...] = ANY_DATA
@@ -42,7 +44,7 @@ class Entry:
 
     @property
     def java_class(self) -> str | None:
-        return self.wrapper and f"edu.cmu.tetrad.algcomparison.{self.wrapper}"
+        return self.wrapper and self.package + self.wrapper
 
     @property
     def function(self) -> Callable[..., Any]:
@@ -79,9 +81,9 @@ class Algorithm(Entry):
 
     returns: GraphKind | None = "cpdag"
     """The kind of graph that users get. None is a baseline: it ignores the data, and its `latent` setting says."""
-    finds: Literal["class", "member", "class without tails", "cpdag"] = "class"
+    finds: Literal["class", "member", "class without tails", "cpdag", "part"] = "class"
     """What the default search itself ends with: the class, one DAG or MAG of it, a PAG short of the last three
-    orientation rules, or a CPDAG where a PAG is wanted."""
+    orientation rules, a CPDAG where a PAG is wanted, or a part of a CPDAG."""
     test: bool = False
     score: bool = False
     unasked_test: str | None = None
@@ -93,6 +95,13 @@ class Algorithm(Entry):
     always_guided: bool = False
     """Whether it starts from guided BOSS's DAG whatever its settings. Its function then takes a `Guided` first."""
     takes_graph: bool = False
+    takes_targets: bool = False
+    takes_knowledge: bool = True
+    over_contexts: bool = False
+    """Whether it takes each context's rows as a data set of their own, and the context as no variable."""
+    needs_lags: bool = False
+    """Whether it needs every variable at every lag, and a tier for each lag."""
+    most_columns: int | None = None
     always_random: bool = False
     """Whether it makes random choices even with a single start."""
     follows_rounding: bool = False

@@ -48,6 +48,27 @@ MENDS = {
     "knowledge": Mend("The graph was made to obey the knowledge, which Tetrad does not ensure."),
     "repair": Mend("The search's graph was not legal, and a nearby legal one replaced it."),
     "lingam": Mend("ICA-LiNGAM ran on scikit-learn's FastICA; Tetrad's fails on uniform noise."),
+    "entropy": Mend("DirectLiNGAM's order was tetrad-oct's; Tetrad's entropy is blind to symmetric noise."),
+    "noise-directions": Mend(
+        "BOSS's open edges were directed within its class by the entropy of the noise; Tetrad's rule reverses them "
+        "under a negative coefficient or skew."
+    ),
+    "mean-score": Mend("FGES ran on the mean of the contexts' scores; Tetrad's IMaGES keeps only the undefined ones."),
+    "skew-rule": Mend(
+        "FASK directed edges by Tetrad's rule Skew; its default reverses those with a negative coefficient.", True
+    ),
+    "right-skew": Mend("Columns that skew to the left were negated; Tetrad's FASK finds false feedback among them."),
+    "no-propagation": Mend(
+        "CCD ran without Tetrad's added rule R1, which puts false arrowheads on cycles.", repeatable=True
+    ),
+    "ebic-penalty": Mend("EBIC had its published penalty; Tetrad multiplies it by the number of parents."),
+    "lag-names": Mend("The columns were renamed for the search, as Tetrad can match a variable with another's lags."),
+    "past-edges": Mend("Edges between lagged columns were left out, as their common causes lie before the table."),
+    "svar-tails": Mend("The orientation rules R8 to R10 followed Tetrad's search, which stops at R4."),
+    "interventions": Mend(
+        "Within the search's skeleton, tetrad-oct chose the DAG again, by a score that leaves out the cells that "
+        "experiments set."
+    ),
     "cci": Mend("The CCI test was tetrad-oct's; Tetrad's rejects most true nulls."),
     "additive-score": Mend("The search ran on tetrad-oct's additive score, which Tetrad lacks."),
     "mmhc": Mend("MMHC was tetrad-oct's, on Tetrad's G-square and BDeu; Tetrad's orients no edge."),

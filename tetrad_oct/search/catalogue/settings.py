@@ -21,6 +21,8 @@ class Setting:
     low: float = 0
     high: float = math.inf
     """Whole-number bounds are inclusive. Other bounds are exclusive, but the default is always allowed."""
+    is_closed: bool = False
+    """Whether those other bounds are inclusive too."""
     is_ours: bool = False
     """Whether it asks for something that no parameter of Tetrad's can."""
 
@@ -38,9 +40,11 @@ class Setting:
             wanted = f"a whole number from {self.low} to {high}"
         else:
             is_number = isinstance(value, Real) and not is_flag
-            if is_number and (self.low < value < self.high or value == self.default):
+            allowed = (self.default, self.low, self.high) if self.is_closed else (self.default,)
+            if is_number and (self.low < value < self.high or value in allowed):
                 return float(value)
             wanted = f"a number above {self.low}" + (f" and below {self.high}" if self.high < math.inf else "")
+            wanted = f"a number from {self.low} to {self.high}" if self.is_closed else wanted
         raise InputError(f"{name} must be {wanted}, not {value!r}.")
 
 
@@ -49,6 +53,8 @@ SETTINGS = {
     "penalty_discount": Setting(2.0, "penaltyDiscount", "Weight of the BIC penalty; higher is sparser."),
     "structure_prior": Setting(0.0, "structurePrior", "Expected number of parents of a node; 0 is no prior."),
     "sample_prior": Setting(10.0, "priorEquivalentSampleSize", "BDeu's equivalent sample size."),
+    "gamma": Setting(0.8, "ebicGamma", "Weight of EBIC's charge for the choice of parents.", high=1, is_closed=True),
+    "poisson_lambda": Setting(1.0, "poissonLambda", "Mean of the Poisson prior on a node's number of parents."),
     "truncation_limit": Setting(3, "truncationLimit", "Basis functions per continuous column.", 1, 10),
     "depth": Setting(
         -1,
@@ -65,7 +71,9 @@ SETTINGS = {
     "guided": Setting(False, None, "Start BOSS from the order that our fast search proposes."),
     "tolerance": Setting(0.0, None, "Log likelihood per row that misfit may explain; edges must gain more.", high=1),
     "grasp_depth": Setting(3, "graspDepth", "How deep GRaSP looks for a better order.", 1),
-    "threshold": Setting(0.1, "thresholdBHat", "Smallest coefficient that LiNGAM keeps."),
+    "threshold": Setting(0.1, "thresholdBHat", "Smallest coefficient that LiNGAM or DAGMA keeps."),
+    "lambda1": Setting(0.05, "lambda1", "Weight of DAGMA's penalty on coefficients; higher is sparser."),
+    "skew_threshold": Setting(0.3, "skewEdgeThreshold", "Asymmetry past which FASK adds an edge that tests missed."),
     "as_cpdag": Setting(False, None, "Return the CPDAG of the search's DAG.", is_ours=True),
     "seed": Setting(0, "seed", "Seed of a search that makes random choices.", high=_LARGEST_INT),
     "latent": Setting(False, None, "Return a PAG in place of a CPDAG."),

@@ -42,6 +42,21 @@ SCORES = {
         prior_counts_self=True,
         compiled="linear",
     ),
+    "ebic": Statistic(
+        wrapper="score.EbicScore",
+        data_types=CONTINUOUS,
+        settings=("gamma",),
+        mended={"usePseudoinverse": False},
+        mends=("ebic-penalty",),
+        family="score.SemBicScore",
+    ),
+    "poisson-prior": Statistic(
+        wrapper="score.PoissonPriorScore",
+        data_types=CONTINUOUS,
+        settings=("poisson_lambda",),
+        mended={"usePseudoinverse": False},
+        scale=1,
+    ),
     "bdeu": Statistic(
         wrapper="score.BdeuScore",
         data_types=DISCRETE,

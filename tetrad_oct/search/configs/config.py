@@ -1,21 +1,28 @@
 """A configuration: one algorithm with its test, score and settings."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
+
+import numpy as np
 
 from tetrad_oct.errors import InputError, unknown
 from tetrad_oct.graphs.graph import Graph
 from tetrad_oct.search.catalogue.algorithms import ALGORITHMS
+from tetrad_oct.search.catalogue.by_class import algorithm_row, is_class, statistic_row
 from tetrad_oct.search.catalogue.entries import Algorithm, Entry, GraphKind, Parameters, Statistic
+from tetrad_oct.search.catalogue.lacking import lacking
 from tetrad_oct.search.catalogue.mends import MENDS
 from tetrad_oct.search.catalogue.settings import SETTINGS
 from tetrad_oct.search.catalogue.statistics import SCORES, TESTS, USUAL_SCORE, USUAL_TEST
 from tetrad_oct.search.tetrad.launch import TETRAD_VERSION
 
-KEYS = ("algorithm", "test", "score", "graph", "name", *SETTINGS)
+KEYS = ("algorithm", "test", "score", "graph", "name", "targets", *SETTINGS)
+LIST_KEYS = ("graph", "targets")
+"""The keys whose one value can be a list."""
 _ALWAYS_SHOWN = ("alpha", "penalty_discount", "sample_prior")
 
 
@@ -24,10 +31,11 @@ class Config:
     """One algorithm with its test, score and settings. Configurations that mean the same are equal.
 
     Attributes:
-        algorithm, test, score: Their names. `test` and `score` are None where the algorithm takes none.
+        algorithm, test, score: Their names or Java classes. `test` and `score` are None where the algorithm takes none.
         settings: The settings that were given. `config[name]` also gives the defaults.
         label: A short name, as in a result's table.
         preparation: For the configuration of a result, what Tetrad must be told about that run's data.
+        tetrad: The version of Tetrad that its recipe is for.
 
     Example:
         >>> config = Config.from_dict({"algorithm": "fges", "penalty_discount": 4}, "continuous")
@@ -40,6 +48,7 @@ class Config:
     score: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     preparation: str = ""
+    tetrad: str = TETRAD_VERSION
 
     @classmethod
     def from_dict(cls, entries: Mapping[str, Any], data_type: str | None = None) -> "Config":
@@ -49,10 +58,22 @@ class Config:
             InputError: A name is unknown, a value is out of range, or a key has no effect.
         """
         bare = _bare(entries, data_type)
+        own: dict[str, Any] = {}
+        if bare.names_class:
+            ours = {key: name for name, key in bare._parameter_keys.items()}
+            entries = {ours.get(key, key): value for key, value in entries.items()} | {"stock": True}
+            own = {key: _plain_value(key, value) for key, value in entries.items() if key not in bare.keys}
         for key in entries:
-            if key not in bare.keys:
+            if key not in bare.keys and key not in own:
                 raise InputError(f"{key!r} has no effect on {bare}, which takes {', '.join(bare.keys[1:])}.")
-        settings = {key: SETTINGS[key].checked(key, entries[key]) for key in SETTINGS if key in entries}
+        given = [key for key in SETTINGS if key in entries and key not in own]
+        settings = own | {key: SETTINGS[key].checked(key, entries[key]) for key in given}
+        if bare.entry.takes_targets and "targets" in entries:
+            settings["targets"] = _targets(entries["targets"])
+        if "kind" in entries and "kind" not in own:
+            if entries["kind"] not in get_args(GraphKind):
+                raise unknown("kind of graph", entries["kind"], get_args(GraphKind))
+            settings["kind"] = entries["kind"]
         if bare.entry.takes_graph:
             settings |= _given_graph(entries)
         config = cls(bare.algorithm, bare.test, bare.score, settings)
@@ -87,10 +108,12 @@ class Config:
         words = []
         for key, value in self._essentials().items():
             if key in ("algorithm", "test", "score", "name"):
-                words.append(value)
+                words.append(value.rpartition(".")[2] if key != "name" else value)
+            elif key == "targets" and isinstance(value, list):
+                words.append(f"targets={','.join(value)}")
             elif isinstance(value, bool):
                 words += [] if key in ("latent", "as_cpdag") else [key if value else f"{key}=False"]
-            elif key != "graph":
+            elif key not in ("graph", "kind"):
                 words.append(f"{key}={str(value).removesuffix('.0')}")
         return " ".join(words)
 
@@ -108,15 +131,37 @@ class Config:
 
     @property
     def entry(self) -> Algorithm:
-        return ALGORITHMS[self.algorithm]
+        return algorithm_row(self.algorithm, bool(self.test), bool(self.score))
 
     @property
     def statistics(self) -> list[Statistic]:
-        return ([TESTS[self.test]] if self.test else []) + ([SCORES[self.score]] if self.score else [])
+        return [statistic_row(name) for name in (self.test, self.score) if name]
 
     @property
     def entries(self) -> list[Entry]:
         return [self.entry, *self.statistics]
+
+    @property
+    def classes(self) -> dict[str, str | None]:
+        """Tetrad's class for the "algorithm", and for the "test" and "score" if it is given them."""
+        named = {"test": self.test or self.entry.unasked_test, "score": self.score}
+        statistics = {role: statistic_row(name).java_class for role, name in named.items() if name}
+        return {"algorithm": self.entry.java_class, **statistics}
+
+    @property
+    def names_class(self) -> bool:
+        """Whether it names a wrapper by its Java class, and so runs as Tetrad ships and takes Tetrad's own keys."""
+        return names_class(vars(self))
+
+    @property
+    def own_parameters(self) -> Parameters:
+        """Those that it was given under Tetrad's own keys."""
+        return {key: value for key, value in self.settings.items() if key not in self.keys and self.names_class}
+
+    @property
+    def changed_parameters(self) -> list[str]:
+        """Tetrad's keys for the settings that are not at their defaults."""
+        return [key for name, key in self._parameter_keys.items() if self._is_set(name)]
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
@@ -124,6 +169,7 @@ class Config:
         own = ["test"] * self.entry.test + ["score"] * self.entry.score
         own += [name for entry in self.entries for name in entry.settings]
         own += ["graph", "name"] if self.entry.takes_graph else []
+        own += ["targets"] * self.entry.takes_targets + ["kind"] * is_class(self.algorithm)
         own += ["ranks"] if self.searches else []
         return ("algorithm", *own, "repair", "stock")
 
@@ -137,7 +183,8 @@ class Config:
         """The kind of graph that it gives."""
         if self.entry.returns is None:
             return "pag" if self["latent"] else "cpdag"
-        return "cpdag" if self["as_cpdag"] else self.entry.returns
+        kind: GraphKind = self.settings.get("kind", self.entry.returns)
+        return "cpdag" if self["as_cpdag"] else kind
 
     @property
     def searches(self) -> bool:
@@ -188,11 +235,12 @@ class Config:
             parameters |= entry.parameters
             if not self["stock"]:
                 parameters |= entry.mended | {key: self[name] for key, name in entry.mended_keys.items()}
-            for name in entry.settings:
-                key = entry.renamed.get(name, SETTINGS[name].parameter)
-                if key and (name not in entry.unset_at_default or self._is_set(name)):
-                    parameters[key] = self[name]
-        return parameters
+        for name, key in self._parameter_keys.items():
+            if name not in self.entry.unset_at_default or self._is_set(name):
+                parameters[key] = self[name]
+        if self.entry.takes_targets and "targets" in self.settings:
+            parameters["targets"] = ",".join(self["targets"])
+        return parameters | self.own_parameters
 
     def mends(self, data_type: str = "mixed") -> list[str]:
         """The labels of the departures from Tetrad that this configuration makes on any table of this type."""
@@ -210,17 +258,29 @@ class Config:
         """The classes, parameters, data and knowledge that repeat this in Tetrad, and what has no equal there."""
         if not self.searches:
             return f"The {self.algorithm} graph needs no search."
-        roles = ["Algorithm", *["Test"] * bool(self.test), *["Score"] * bool(self.score)]
-        lines = [f"{role}: {entry.java_class or 'none'}" for role, entry in zip(roles, self.entries, strict=True)]
-        if self.entry.unasked_test:
-            lines.insert(1, f"Test: {TESTS[self.entry.unasked_test].java_class}")
-        parameters = ", ".join(f"{key}={str(value).lower()}" for key, value in self.parameters().items())
-        lines = [f"Tetrad: {TETRAD_VERSION}", *lines, f"Parameters: {parameters}"] if self.entry.wrapper else []
+        lines = [f"{role.title()}: {name or 'none'}" for role, name in self.classes.items()]
+        parameters = ", ".join(
+            f"{key}={value if isinstance(value, str) else str(value).lower()}"
+            for key, value in self.parameters().items()
+        )
+        lines = [f"Tetrad: {self.tetrad}", *lines, f"Parameters: {parameters}"] if self.entry.wrapper else []
+        if self.entry.takes_targets and "targets" not in self.settings:
+            lines.append("Targets: every column")
+        if self.entry.over_contexts:
+            lines.append("Data: a data set for each context, without the column that names it")
+        if self.entry.needs_lags:
+            lines.append("Data: the series without its lags; set timeLag to their number, which also gives their tiers")
         if self._is_standardised("mixed"):
             lines.append("Data: standardise any continuous columns first (divisor n)")
-        lacking = [f"{label}. {MENDS[label].text}" for label in self.mends() if not MENDS[label].repeatable]
-        lacking += [f"{name}. {each.help}" for name, each in SETTINGS.items() if each.is_ours and self._is_set(name)]
-        return "\n".join([*lines, *(f"No equal in Tetrad: {each}" for each in lacking), self.preparation]).rstrip()
+        unequalled = [f"{label}. {MENDS[label].text}" for label in self.mends() if not MENDS[label].repeatable]
+        unequalled += [f"{name}. {row.help}" for name, row in SETTINGS.items() if row.is_ours and self._is_set(name)]
+        return "\n".join([*lines, *(f"No equal in Tetrad: {each}" for each in unequalled), self.preparation]).rstrip()
+
+    @property
+    def _parameter_keys(self) -> dict[str, str]:
+        """Tetrad's key for each of its settings that has one."""
+        keys = {name: row.renamed.get(name, SETTINGS[name].parameter) for row in self.entries for name in row.settings}
+        return {name: key for name, key in keys.items() if key}
 
     def _is_set(self, setting: str | None) -> bool:
         return setting is None or self[setting] != SETTINGS[setting].default
@@ -234,32 +294,45 @@ class Config:
         return {
             key: value
             for key, value in self.to_dict().items()
-            if key not in SETTINGS or key in _ALWAYS_SHOWN or value != SETTINGS[key].default
+            if key not in SETTINGS or key in (*_ALWAYS_SHOWN, *self.own_parameters) or value != SETTINGS[key].default
         }
 
 
 def effective_keys(entries: Mapping[str, Any], data_type: str | None) -> tuple[str, ...]:
-    return _bare(entries, data_type).keys
+    bare = _bare(entries, data_type)
+    return (*bare.keys, *entries) if bare.names_class else bare.keys
+
+
+def names_class(entries: Mapping[str, Any]) -> bool:
+    """Whether the algorithm, test or score is named by its Java class."""
+    return any(is_class(entries.get(role)) for role in ("algorithm", "test", "score"))
+
+
+def algorithm_of(entries: Mapping[str, Any]) -> Algorithm:
+    """The row of a configuration's algorithm."""
+    return _bare(entries, None).entry
 
 
 def _bare(entries: Mapping[str, Any], data_type: str | None) -> Config:
     for key in entries:
-        if key not in KEYS:
+        if key not in KEYS and not names_class(entries):
             raise unknown("configuration key", key, KEYS)
     if "algorithm" not in entries:
         raise InputError(f"A configuration needs an 'algorithm': one of {', '.join(ALGORITHMS)}.")
     algorithm = _name("algorithm", entries["algorithm"], ALGORITHMS, data_type)
-    chosen = {}
+    row, chosen = algorithm_row(algorithm, "test" in entries, "score" in entries), {}
     for role, table, usual in (("test", TESTS, USUAL_TEST), ("score", SCORES, USUAL_SCORE)):
-        if getattr(ALGORITHMS[algorithm], role):
-            chosen[role] = _name(role, entries.get(role, usual[data_type or "mixed"]), table, data_type)
+        if getattr(row, role):
+            chosen[role] = _name(role, entries.get(role, usual[data_type or row.data_types[-1]]), table, data_type)
     return Config(algorithm, chosen.get("test"), chosen.get("score"))
 
 
 def _name(role: str, value: object, table: Mapping[str, Entry], data_type: str | None) -> str:
+    if is_class(value):
+        return str(value)
     name = str(value).strip().lower().replace("_", "-")
     if name not in table:
-        raise unknown(role, value, table)
+        raise lacking(role, str(value)) or unknown(role, value, table)
     if data_type and data_type not in table[name].data_types:
         fitting = ", ".join(other for other, entry in table.items() if data_type in entry.data_types)
         raise InputError(
@@ -267,6 +340,21 @@ def _name(role: str, value: object, table: Mapping[str, Entry], data_type: str |
             f"Choose from {fitting}, or set the columns' types with discrete= or continuous=."
         )
     return name
+
+
+def _plain_value(key: str, value: Any) -> bool | int | float | str:
+    """The value of one of Tetrad's own parameters."""
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    raise InputError(f"{key} must be a number, True, False or text, not {value!r}.")
+
+
+def _targets(given: Any) -> list[str]:
+    names = list(given) if isinstance(given, list | tuple) else [given]
+    if not names:
+        raise InputError("'targets' must name at least one column.")
+    return list(dict.fromkeys(map(str, names)))
 
 
 def _given_graph(entries: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import jpype
@@ -11,10 +12,11 @@ import numpy as np
 
 from tetrad_oct.errors import SearchError
 from tetrad_oct.search.tetrad import launch
+from tetrad_oct.search.tetrad.jars import Jar, sha256
 
 
-def java(class_name: str) -> Any:
-    """A Java class by its full name."""
+def java(class_name: str, jar: Jar | None = None) -> Any:
+    """A Java class by its full name. Given a user's jar, Tetrad's classes and our own are bound to that one."""
     if not jpype.isJVMStarted():
         jpype.startJVM(
             *launch.FLAGS,
@@ -25,7 +27,17 @@ def java(class_name: str) -> Any:
             classpath=launch.CLASSPATH,
             interrupt=False,
         )
-    return jpype.JClass(class_name)
+    return jpype.JClass(class_name) if jar is None else jpype.JClass(_loader(jar).loadClass(class_name))
+
+
+@cache
+def _loader(jar: Jar) -> Any:
+    """A class loader that cannot see our own Tetrad, so that one JVM serves both."""
+    if not jar.path.is_file() or sha256(jar.path) != jar.key:
+        # Not a SearchError, which a run folder would keep as the answer for this jar.
+        raise OSError(f"{jar.path} is missing on this worker, or is not the file that the run began with")
+    files = [java("java.io.File")(path).toURI().toURL() for path in (launch.CLASSPATH[0], str(jar.path))]
+    return java("java.net.URLClassLoader")(files, java("java.lang.ClassLoader").getPlatformClassLoader())
 
 
 def java_ints(numbers: Any) -> Any:

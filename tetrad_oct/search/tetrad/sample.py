@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
+from urllib.parse import quote
 
 import jpype
 import numpy as np
@@ -10,12 +11,13 @@ from numpy.typing import NDArray
 
 from tetrad_oct.arrays import Values
 from tetrad_oct.errors import SearchError
-from tetrad_oct.graphs.marks import Marks, Name, from_edge_list, to_edge_list
+from tetrad_oct.graphs.marks import TAIL, Marks, Name, from_edge_list, to_edge_list
 from tetrad_oct.knowledge.constraints import Constraints
+from tetrad_oct.search.tetrad.jars import Jar
 from tetrad_oct.search.tetrad.jvm import java, java_errors, java_ints
 from tetrad_oct.search.tetrad.names import tetrad_names
 
-Parameters = Mapping[str, bool | int | float]
+Parameters = Mapping[str, bool | int | float | str]
 PValue = Callable[[int, int, tuple[int, ...]], float]
 LocalScore = Callable[[int, Sequence[int]], float]
 
@@ -32,19 +34,32 @@ def native_score(score: Compiled, columns: int) -> Any:
 
 
 def parameter_text(parameters: Parameters) -> str:
-    return " ".join(f"{key}={str(value).lower()}" for key, value in parameters.items())
+    return " ".join(
+        f"{key}='{quote(value)}" if isinstance(value, str) else f"{key}={str(value).lower()}"
+        for key, value in parameters.items()
+    )
 
 
 class TetradSample:
-    """Algorithms, tests and scores are named by their Java classes. Answers are remembered between calls."""
+    """Algorithms, tests and scores are named by their Java classes. Answers are remembered between calls.
+
+    On a user's jar it can only search with `stock`.
+    """
 
     def __init__(
-        self, names: Sequence[Name], values: Values, levels: NDArray[np.intp], constraints: Constraints
+        self,
+        names: Sequence[Name],
+        values: Values,
+        levels: NDArray[np.intp],
+        constraints: Constraints,
+        jar: Jar | None = None,
     ) -> None:
-        self._names = list(names)
+        self._names, self._jar = list(names), jar
+        self.names = tetrad_names(names, bool(constraints))
+        """The columns as Tetrad knows them."""
         self._added: dict[str, object] = {}
-        self._sample = java("tetradoct.Sample")(
-            tetrad_names(names, bool(constraints)),
+        self._sample = java("tetradoct.StockSample" if jar else "tetradoct.Sample", jar)(
+            self.names,
             jpype.JArray.of(np.ascontiguousarray(values.T, dtype=np.float64)),
             java_ints(levels),
         )
@@ -78,10 +93,30 @@ class TetradSample:
         """Makes the default tests and scores divide the evidence about each pair by its factor."""
         self._sample.setInflation(jpype.JArray.of(np.ascontiguousarray(factors, dtype=np.float32)))
 
-    def search(self, algorithm: str, test: str | None, score: str | None, parameters: Parameters, stock: bool) -> Marks:
-        run = self._sample.searchStock if stock else self._sample.search
-        edges = self._ask(run, algorithm, test, score, parameter_text(parameters))
-        return from_edge_list(len(self._names), np.array(edges))
+    def search(
+        self,
+        algorithm: str,
+        test: str | None,
+        score: str | None,
+        parameters: Parameters,
+        stock: bool,
+        feedback: bool = False,
+        contexts: Values | None = None,
+    ) -> Marks:
+        """With `feedback`, an arrow each way becomes two tails. `contexts` splits the rows of a stock search."""
+        classes = [name and self._jar.spelled(name) if self._jar else name for name in (algorithm, test, score)]
+        if stock:
+            codes = None if contexts is None else java_ints(contexts)
+            found = self._ask(self._sample.searchStock, *classes, parameter_text(parameters), codes)
+        else:
+            found = self._ask(self._sample.search, *classes, parameter_text(parameters))
+        edges = np.array(found).reshape(-1, 4)
+        _, pair, count = np.unique(np.sort(edges[:, :2]), axis=0, return_inverse=True, return_counts=True)
+        if (is_doubled := count[pair.ravel()] > 1).any() and not feedback:
+            a, b = (self._names[column] for column in edges[is_doubled][0, :2])
+            raise SearchError(f"Tetrad put two edges between {a!r} and {b!r}, which only the kind 'cyclic' can have")
+        edges[is_doubled, 2:] = TAIL
+        return from_edge_list(len(self._names), edges)
 
     def test(self, test: str, parameters: Parameters) -> PValue:
         shared = self._ask(self._sample.test, test, parameter_text(parameters))
