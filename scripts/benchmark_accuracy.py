@@ -1,7 +1,7 @@
 """Measures how close the default tuner's graphs are to the truth, beside the paper's OCT and other choices.
 
 The method was designed on seeds from 100 up and is reported on seeds from 0 up. Finished evaluations are kept
-under benchmark-work/, and those of the paper's method are shared with reproduce_paper.py.
+under benchmark-work/.
 """
 
 import argparse
@@ -9,37 +9,32 @@ import argparse
 import numpy as np
 import pandas as pd
 from datasets import SETTINGS, available
-from evaluations import evaluate_all, load, paper_job
+from evaluations import evaluate_all, load
 
 
-def default_job(name: str, seed: int) -> tuple:
+def job(name: str, seed: int) -> tuple:
     untuned = {"algorithm": "boss-pag" if SETTINGS[name].latent else "boss"}
     contests = {
-        "default": ("default", ["auto", "bic", "dg"], False),
-        "shortcuts": ("default", ["auto"], True),
-        "untuned": (untuned, ["auto"], False),
+        "default": ("default", ["auto"]),
+        "scores": ("default", ["auto", "bic", "dg"]),
+        "untuned": (untuned, ["auto"]),
+        "paper": (SETTINGS[name].paper_grid, ["oct"]),
     }
-    return name, seed, "default", contests
-
-
-def stars_job(name: str, seed: int) -> tuple:
-    return name, seed, "stars", {"default": ("default", ["stars"], False)}
+    return name, seed, "accuracy", contests
 
 
 def measure(name: str, seed: int) -> dict | None:
-    default, paper = load(name, seed, "default", "default"), load(name, seed, "paper", "paper")
-    if not default or not paper:
+    default, scores, untuned, paper = (load(name, seed, "accuracy", title) for title in job(name, seed)[3])
+    if not default:
         return None
     row = {"family": SETTINGS[name].family, "setting": name, "latent": SETTINGS[name].latent}
     for title, contest, method in [
         ("paper's OCT", paper, "oct"),
         ("auto", default, "auto"),
-        ("with shortcuts", load(name, seed, "default", "shortcuts"), "auto"),
-        ("untuned BOSS", load(name, seed, "default", "untuned"), "auto"),
-        ("BIC", default, "bic" if "bic" in default.picks else "dg"),
-        ("StARS", load(name, seed, "stars", "default"), "stars"),
+        ("untuned BOSS", untuned, "auto"),
+        ("BIC", scores, "bic" if "bic" in scores.picks else "dg"),
     ]:
-        row[title] = contest.shd(contest.picks[method]) if contest and method in contest.picks else np.nan
+        row[title] = contest.shd(contest.picks[method]) if method in contest.picks else np.nan
     row["best in grid"] = min(map(default.shd, default.legal))
     for title, contest, method in [("paper's OCT", paper, "oct"), ("auto", default, "auto")]:
         figures = contest.figures(contest.picks[method])
@@ -77,7 +72,7 @@ def print_ratios(rows: pd.DataFrame) -> None:
         "Latents": rows[rows["latent"]],
     }.items():
         print(f"\n{title}:")
-        for rival in ["paper's OCT", "untuned BOSS", "BIC", "StARS", "with shortcuts"]:
+        for rival in ["paper's OCT", "untuned BOSS", "BIC"]:
             both = part.dropna(subset=rival)
             ours, theirs = (over_families(both, both[method])[0] for method in ("auto", rival))
             print(f"- auto's SHD is {ours / theirs:.3f} of {rival} ({ours:.2f}, {theirs:.2f}; {len(both)} data sets)")
@@ -106,10 +101,7 @@ if __name__ == "__main__":
     seeds = range(options.first_seed, options.first_seed + options.networks)
     cases = [(setting.name, seed) for seed in seeds for setting in available(list(SETTINGS.values()))]
     if not options.no_run:
-        jobs = [job(*case) for case in cases for job in (paper_job, default_job)]
-        # StARS repeats the whole grid 20 times, so the many settings without latents give it one network each.
-        jobs += [stars_job(name, seed) for name, seed in cases if seed == seeds[0] or SETTINGS[name].latent]
-        evaluate_all(jobs, options.processes)
+        evaluate_all([job(*case) for case in cases], options.processes)
     measured = pd.DataFrame([row for case in cases if (row := measure(*case))])
     for table in (print_families, print_ratios, print_losses):
         table(measured)

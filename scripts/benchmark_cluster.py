@@ -78,7 +78,7 @@ def stage_seconds(seconds, cores, delay, dispatch, per_task):
 
 def arguments():
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in {"variables": 50, "rows": 1000, "cv": 10, "bootstrap": 0, "workers": 2}.items():
+    for name, default in {"variables": 100, "rows": 1000, "cv": 10, "bootstrap": 0, "workers": 2}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     parser.add_argument("--configs", default="default")
     parser.add_argument("--method", default="auto")

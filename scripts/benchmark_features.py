@@ -1,4 +1,4 @@
-"""Times each feature beside its baseline or floor. Name the sections to run, or none for all but `widest`."""
+"""Times each feature beside its baseline or floor. Name the sections to run, or none for all."""
 
 import argparse
 import statistics
@@ -11,7 +11,7 @@ import pandas as pd
 from pyarrow import Table, csv
 from timing import timed, timed_process
 
-from tetrad_oct import Config, learn_graph, load_result, metrics, read_table, simulate, tune_with_tetrad
+from tetrad_oct import Config, Covariance, learn_graph, load_result, metrics, read_table, simulate, tune_with_tetrad
 from tetrad_oct.data.preparation import prepare
 from tetrad_oct.knowledge.constraints import Constraints
 from tetrad_oct.running.workers import pool as workers
@@ -38,7 +38,7 @@ def tuned(path: str, *flags: str):
 
 
 def search_alone(table) -> float:
-    searcher = Searcher(table.names, table.values, table.values, table.levels, Constraints())
+    searcher = Searcher(table.names, table.values, table.values, table.kinds, Constraints())
     return timed(searcher.search, Config("fges", score="sem-bic"))
 
 
@@ -80,23 +80,19 @@ def methods(folder: Path) -> None:
     row("The same with 10% of cells missing", timed(tune_with_tetrad, holed, progress=False), "complete", warm)
 
 
-def _sizes(folder: Path, shapes: list[tuple[int, int]]) -> None:
-    usual = tuned(saved(folder)[0]).seconds
-    for variables, rows in shapes:
-        path, truth = saved(folder, variables=variables, rows=rows)
-        run = folder / f"run-{variables}-{rows}"
-        cost = tuned(path, "-o", str(run))
-        shd = metrics.shd(truth, load_result(run).graph)
-        title = f"{variables:,} variables, {rows:,} rows ({cost.gigabytes:.1f} GB, SHD {shd})"
-        row(title, cost.seconds, "10 variables, 1,000 rows", usual)
-
-
-def large(folder: Path) -> None:
-    _sizes(folder, [(10, 10_000), (50, 1000), (20, 100_000)])
-
-
-def widest(folder: Path) -> None:
-    _sizes(folder, [(1000, 1000)])
+def designs(folder: Path) -> None:
+    data = simulate.linear_gaussian(random_state=SEED).data
+    rows = np.arange(len(data))
+    usual = [timed(tune_with_tetrad, data * scale, progress=False) for scale in (2, 1)][-1]
+    for title, (table, options) in {
+        "100 subjects": (data.assign(subject=rows // 10), {"groups": "subject"}),
+        "a series with one lag": (data.assign(day=rows), {"time": "day", "lags": 1}),
+        "four sites": (data.assign(site=rows % 4), {"context": "site"}),
+        "two experiments": (data.assign(arm=rows % 3), {"context": "arm", "interventions": {1: "X1", 2: "X2"}}),
+        "counts": (data.assign(n=1 + rows % 5), {"weights": "n"}),
+        "a covariance matrix": (Covariance(data.cov(), rows=len(data)), {}),
+    }.items():
+        row(f"A later run on {title}", timed(tune_with_tetrad, table, progress=False, **options), "plain rows", usual)
 
 
 def cores(folder: Path) -> None:
@@ -134,12 +130,12 @@ def simulation(folder: Path) -> None:
     row("Fitting a resimulator to 1,000 x 10", timed(simulate.resimulate, simulate.linear_gaussian().data))
 
 
-SECTIONS = {section.__name__: section for section in (start_up, methods, large, cores, reading, simulation, widest)}
+SECTIONS = {section.__name__: section for section in (start_up, methods, designs, cores, reading, simulation)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(SECTIONS))
     print("| Feature | Time | Beside | Ratio |\n|---|---:|---|---:|")
     with tempfile.TemporaryDirectory() as scratch:
-        for name in parser.parse_args().sections or list(SECTIONS)[:-1]:
+        for name in parser.parse_args().sections or SECTIONS:
             SECTIONS[name](Path(scratch))

@@ -27,14 +27,10 @@ def tuned(data, *configs, **options):
 def all_clears(seeds) -> None:
     tiers = Knowledge([["z1", "z2"], ["t"], ["y"]])
     for kind in TREATMENTS:
-        cleared = [
-            sum(
-                ("t", "-->", "y") in tuned(treated(kind, confounded, seed), latent=True, knowledge=tiers).graph.edges()
-                for seed in seeds
-            )
-            for confounded in (True, False)
-        ]
-        print(f"{kind}: {cleared[0]} false all-clears and {cleared[1]} real effects found, in {len(seeds)} runs each")
+        for effect in (0, 0.3, 0.5):
+            graphs = [tuned(treated(kind, effect, seed), latent=True, knowledge=tiers).graph for seed in seeds]
+            cleared = sum(("t", "-->", "y") in graph.edges() for graph in graphs)
+            print(f"{kind}, an effect of {effect}: t --> y in {cleared} of {len(seeds)} runs")
 
 
 def is_valid(dag: nx.DiGraph, x, y, columns) -> bool:
@@ -79,9 +75,7 @@ def model_check(seeds) -> None:
                 lacking = model(dag=fewer, latents=[node for node in fewer.nodes if node not in data], rows=1).graph
                 verdicts.append((passes(data, truth), not passes(data, lacking)))
             passed, failed = np.sum(verdicts, axis=0)
-            print(
-                f"{model.__name__}, {size} variables, {latents} latents: {passed} pass, {failed} fail, of {len(seeds)}"
-            )
+            print(f"{model.__name__}({size}, latents={latents}): {passed} pass and {failed} fail, of {len(seeds)}")
 
 
 SECTIONS = {section.__name__: section for section in (all_clears, adjustment, model_check)}

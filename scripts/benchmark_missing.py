@@ -1,7 +1,8 @@
-"""Measures what 10% of cells missing at random costs the default run, over 20 simulated data sets."""
+"""Measures what 10% of cells missing at random costs the default run, and the false edges that gaps make."""
 
 import numpy as np
 import pandas as pd
+from generators import GAPS, with_gaps
 
 from tetrad_oct import metrics, simulate, tune_with_tetrad
 
@@ -17,3 +18,7 @@ if __name__ == "__main__":
         rows.append({"model": model.__name__, "complete": complete, "missing": missing, "rise": missing - complete})
     table = pd.DataFrame(rows).set_index("model")
     print(pd.concat([table.groupby("model").mean(), table.agg(["mean", "sem"])]).round(2))
+    for kind in ("continuous", "discrete", "mixed"):
+        for pattern in GAPS:
+            graphs = [tune_with_tetrad(with_gaps(pattern, kind, seed), progress=False).graph for seed in range(10)]
+            print(f"{kind}, {pattern}: {np.mean([len(graph.edges()) for graph in graphs])} false edges")

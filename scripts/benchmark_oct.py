@@ -30,7 +30,7 @@ def plain_fold(table, config, train, test):
 
     rows = table.values[train]
     # A new searcher shares nothing with any other search.
-    marks = Searcher(table.names, rows, rows, table.levels, Constraints()).search(config)
+    marks = Searcher(table.names, rows, rows, table.kinds, Constraints()).search(config)
     boundaries = [list(boundary) for boundary in markov_boundaries(marks)]
     predictions = np.empty((len(test), len(boundaries)))
     for node, boundary in enumerate(boundaries):
@@ -68,16 +68,15 @@ def grid_name(latent: bool) -> str:
 
 
 def plain(path: str, latent: bool, every: int) -> None:
-    from loky import cpu_count
-
     from tetrad_oct.data.design.splits import folds
     from tetrad_oct.data.preparation import prepare
+    from tetrad_oct.running.workers.machine import cores
     from tetrad_oct.search.configs.grids import resolve
 
     table, _ = prepare(path)
     configs, splits = resolve(grid_name(latent), table, latent, False, 0)[::every], folds(table, FOLDS, 0)
     truth, levels = table.values[np.concatenate([test for _, test in splits])], table.levels.tolist()
-    with ProcessPoolExecutor(cpu_count(), get_context("spawn")) as pool:
+    with ProcessPoolExecutor(cores(), get_context("spawn")) as pool:
         started = [[pool.submit(plain_fold, table, config, *split) for split in splits] for config in configs]
         pooled = [np.vstack([fold.result()[0] for fold in each]) for each in started]
         sizes = [np.mean([fold.result()[1] for fold in each]) for each in started]

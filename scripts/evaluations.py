@@ -8,26 +8,20 @@ import json
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, cached_property
+from inspect import signature
 from multiprocessing import get_context
 from pathlib import Path
 
 from datasets import SETTINGS, WORK
 
-from tetrad_oct import Graph, InputError, metrics
-from tetrad_oct.data.design.splits import folds
-from tetrad_oct.data.preparation import prepare
+from tetrad_oct import Graph, InputError, metrics, tune_with_tetrad
+from tetrad_oct.api.plan import make_plan
 from tetrad_oct.graphs.marks import from_edge_list
 from tetrad_oct.running.executors.executor import Limits
-from tetrad_oct.running.executors.local import LocalExecutor
 from tetrad_oct.running.outcome import State
 from tetrad_oct.running.progress import Progress
 from tetrad_oct.running.runner import Runner
-from tetrad_oct.search.configs.grids import resolve
-from tetrad_oct.tasks.predictions import Predictor
-from tetrad_oct.tasks.problem import Problem, Split
 from tetrad_oct.tuning.methods.scores import SCORE_METHODS
-from tetrad_oct.tuning.proposing import Proposer
-from tetrad_oct.tuning.scoring import Scorer
 from tetrad_oct.tuning.selecting import METHODS, score, select
 
 SEARCH_LIMIT = 600
@@ -38,34 +32,30 @@ def path_of(name: str, seed: int, part: str) -> Path:
 
 
 def evaluate(name: str, seed: int, part: str, contests: dict[str, tuple]) -> None:
-    """`contests` maps a title to a grid, its methods, and whether to take shortcuts. They share their searches."""
+    """`contests` maps a title to a grid and its methods. They share their searches."""
     path, started = path_of(name, seed, part), time.monotonic()
     if path.exists():
         return
     setting = SETTINGS[name]
     data, truth = setting.draw(seed)
-    table, constraints = prepare(data)
-    runner = Runner(Problem(table, constraints), LocalExecutor(1, None), Limits(SEARCH_LIMIT), Progress(False))
-    splits = [Split(*fold) for fold in folds(table, 10, 0)]
+    defaults = {name: each.default for name, each in signature(tune_with_tetrad).parameters.items()}
+    given = defaults | {"data": data, "latent": setting.latent, "n_jobs": 1}
+    plan = make_plan(given)
+    table, runner = plan.problem.table, Runner(plan.problem, plan.executor, Limits(SEARCH_LIMIT), Progress(False))
     record = {
         "nodes": table.names,
         "truth": {"nodes": truth.nodes, "edges": truth.edges()},
         "latent": setting.latent,
         "contests": {},
     }
-    for title, (grid, names, shortcuts) in contests.items():
-        proposer, scorer = (
-            Proposer(runner),
-            Scorer(runner, splits, Predictor(None, 0), range(len(table.names)), shortcuts),
-        )
+    for title, (grid, names) in contests.items():
         applicable = [method for method in names if applies(method, table.data_type, setting.latent)]
-        candidates = proposer.propose(resolve(grid, table, setting.latent, False, 0))
-        selection = select(score(candidates, applicable, proposer, scorer))
+        plan = make_plan(given | {"configs": grid, "method": applicable})
+        proposer, scorer = plan.helpers(runner)
+        selection = select(score(proposer.propose(plan.grid), applicable, proposer, scorer))
         record["contests"][title] = {
             "graphs": {each.config.label: each.found.edges for each in selection.candidates if each.found},
-            "illegal": [
-                each.config.label for each in selection.candidates if each.state not in (State.OK, State.DROPPED)
-            ],
+            "illegal": [each.config.label for each in selection.candidates if each.state is not State.OK],
             "picks": {method: choice.winner.label for method, choice in selection.choices.items()},
         }
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -132,7 +122,7 @@ def load(name: str, seed: int, part: str, title: str) -> Contest | None:
 def paper_job(name: str, seed: int) -> tuple:
     """The paper's methods on the paper's grid; for its Figure 1, with the full and empty graphs too."""
     grid, names = SETTINGS[name].paper_grid, ["oct", "oct-max", "stars", *SCORE_METHODS]
-    contests = {"paper": (grid, names, False)}
+    contests = {"paper": (grid, names)}
     if name in ("linear", "discrete") or name.endswith("-edges"):
-        contests["extremes"] = ([grid, {"algorithm": ["full", "empty"]}], names, False)
+        contests["extremes"] = ([grid, {"algorithm": ["full", "empty"]}], names)
     return name, seed, "paper", contests

@@ -145,3 +145,28 @@ def treated(kind, effect, random_state, rows=1500):
     t = TREATMENTS[kind](0.35 * (z1 + z2) + 0.65 * hidden + 1.4 * noise)
     dose = standard(t if kind != "three-level" else (t == "much") - 1.0 * (t == "none"))
     return pd.DataFrame({"z1": z1, "z2": z2, "t": t, "y": (effect * dose if effect else 0.6 * hidden) + other})
+
+
+def _two_forms(rng, values):
+    """Half of the columns are asked in one form and half in the other, and 3% of the rows answer both."""
+    form, half = rng.random(len(values)), np.arange(values.shape[1]) % 2 == 0
+    return ((form < 0.485)[:, None] & half) | ((form > 0.515)[:, None] & ~half)
+
+
+GAPS = {
+    "none": lambda rng, values: np.zeros(values.shape, dtype=bool),
+    "40% at random": lambda rng, values: rng.random(values.shape) < 0.4,
+    "two forms": _two_forms,
+    "dropping out": lambda rng, values: rng.integers(2, 11, (len(values), 1)) <= np.arange(values.shape[1]),
+    "by another column": lambda rng, values: (values[:, :1] > 0) & (np.arange(values.shape[1]) % 2 == 1),
+}
+
+
+def with_gaps(pattern, kind, random_state):
+    """Eight independent columns of this kind, with gaps in one of the `GAPS`."""
+    rng = np.random.default_rng(random_state)
+    values = rng.normal(size=(ROWS, 8))
+    table = pd.DataFrame(values).add_prefix("X")
+    for name in table.columns[: {"continuous": 0, "mixed": 4, "discrete": 8}[kind]]:
+        table[name] = pd.cut(table[name], [-9, -0.5, 0.5, 9], labels=[*"abc"], ordered=False)
+    return table.mask(GAPS[pattern](rng, values))
