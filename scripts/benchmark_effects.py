@@ -1,7 +1,7 @@
 """How well effects are estimated: `python scripts/benchmark_effects.py PART [--seeds N] [WORD ...]`.
 
 `coverage` gives each simulation its true graph, `learned` gives it a default run's result, `dowhy` compares with DoWhy
-(the `peers` extra) on the same tables and sets, and `time` times a long table.
+(the `peers` extra) on the same tables and sets, `nulls` counts false effects, and `time` times a long table.
 """
 
 import argparse
@@ -12,13 +12,16 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import permutations
 from pathlib import Path
 
+import generators
 import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
 from scipy.special import expit
 from sklearn.datasets import load_diabetes
+from timing import timed_process
 
 from tetrad_oct import Graph, Knowledge, estimate_effect, simulate, tune_with_tetrad
 
@@ -154,6 +157,12 @@ def network(z):
     return rng.normal(size=8) @ np.tanh(rng.normal(0, 0.7, (8, len(z))) @ z + rng.normal(size=(8, 1))) / 2
 
 
+def hinges(z):
+    rng = np.random.default_rng(11)
+    inner = rng.normal(0, 0.5, (12, len(z))) @ z + rng.normal(0, 0.5, (12, 1))
+    return rng.normal(0, 0.4, 12) @ (np.maximum(inner, 0) - 0.5)
+
+
 def patients(rng, rows):
     """Ten real, correlated measurements of diabetes patients, drawn with replacement."""
     z = load_diabetes().data.T
@@ -173,6 +182,7 @@ DESIGNED_ON = {
     "curves": CURVED,
     "curves, binary treatment": replace(CURVED, categories=2),
     "steps": Model(step, lambda z, t: 0.5 * t + 2 * step(z)),
+    "tanh network": Model(network, lambda z, t: 0.5 * t + 1.5 * network(z), covariates=partial(gaussian, count=5)),
     "effect that varies, binary treatment": VARYING,
     "effect that varies, numeric treatment": Model(
         line, lambda z, t: t * (1 + 0.5 * z[0]) + z.sum(axis=0), covariates=skewed
@@ -186,7 +196,7 @@ DESIGNED_ON = {
     "gaps in a confounder, by the outcome": with_gaps(LINEAR, "z0", "y"),
 }
 FRIEDMAN = Model(friedman, lambda z, t: 0.5 * t + 2 * friedman(z), covariates=lambda rng, rows: rng.random((6, rows)))
-NETWORK = Model(network, lambda z, t: 0.5 * t + 1.5 * network(z), covariates=partial(gaussian, count=5))
+HINGES = Model(hinges, lambda z, t: 0.5 * t + hinges(z) + hinges(z[::-1]), covariates=partial(gaussian, count=6))
 HELD_OUT = {
     "linear, 15 confounders, heavy tails": Model(
         lambda z: z.sum(axis=0) / 8,
@@ -203,8 +213,8 @@ HELD_OUT = {
     ),
     "Friedman's function": FRIEDMAN,
     "Friedman's function, three categories": replace(FRIEDMAN, categories=3),
-    "neural network": NETWORK,
-    "neural network, both binary": replace(NETWORK, categories=2, is_binary=True),
+    "ReLU network": HINGES,
+    "ReLU network, both binary": replace(HINGES, categories=2, is_binary=True),
     "skewed confounders, logarithms": Model(
         lambda z: np.log(z[0] * z[1]) / 2,
         lambda z, t: t * np.sqrt(z[2]) + 2 * np.log(z[0] + z[1]),
@@ -289,9 +299,22 @@ def dowhy(trials):
     return " | ".join(map(cells, zip(*answers, strict=True)))
 
 
+def nulls(seeds):
+    """Every pair with no effect, given a default run with no knowledge."""
+    print("| Generator | Pairs | Given an effect | Left open |\n|---|---:|---:|---:|")
+    for make in (generators.non_gaussian, generators.logistic, generators.saturation, generators.mixture):
+        effects = []
+        for data, dag in map(make, seeds):
+            result = tune_with_tetrad(data, progress=False, n_jobs=1)
+            pairs = [(x, y) for x, y in permutations(dag.nodes, 2) if x not in dag.possible_ancestors(y)]
+            effects += [estimate_effect(data, result, *pair) for pair in pairs[:: len(pairs) // 20]]
+        wrong = np.mean([each.identified and not each.interval[0] <= 0 <= each.interval[1] for each in effects])
+        left_open = np.mean([not each.identified for each in effects])
+        print(f"| {make.__name__} | {len(effects)} | {wrong:.1%} | {left_open:.0%} |", flush=True)
+
+
 def times():
     """Each as a whole process, beside a default run on the usual table."""
-    from timing import timed_process
 
     def seconds(*arguments):
         return timed_process([sys.executable, "-m", "tetrad_oct", *map(str, arguments)]).seconds
@@ -324,15 +347,17 @@ PARTS = {
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=[*PARTS, "time"])
+    parser.add_argument("part", choices=[*PARTS, "nulls", "time"])
     parser.add_argument("words", nargs="*", help="Run only the simulations with one of these words in their name.")
-    parser.add_argument("--seeds", type=int, default=400)
+    parser.add_argument("--seeds", type=int, default=300)
     parser.add_argument("--first-seed", type=int, default=10_000, help="The estimator was designed on seeds from 0.")
     arguments = parser.parse_intermixed_args()
     if arguments.part == "time":
         return times()
-    measure, simulations, sources = PARTS[arguments.part]
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)
+    if arguments.part == "nulls":
+        return nulls(seeds)
+    measure, simulations, sources = PARTS[arguments.part]
     headings = [heading for source in sources for heading in (f"{source}covers".capitalize(), "Bias", "RMSE")]
     print(f"| Simulation | {' | '.join(headings)} |\n|---|{'---:|' * len(headings)}")
     for name, make in simulations.items():

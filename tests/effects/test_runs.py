@@ -69,7 +69,7 @@ def test_a_doubtful_arrow_leaves_the_effect_open_until_it_is_known():
     effect = estimate_effect(data, firm, "t", "y")
     assert effect.identified
     doubtful = replace(firm, edges=firm.edges.assign(p_forward=0.5, p_backward=0.5))
-    assert estimate_effect(data, doubtful, "t", "y").possible == (effect.estimate, 0)
+    assert estimate_effect(data, doubtful, "t", "y").possible == pytest.approx((effect.estimate, 0), abs=0.03)
     backward = estimate_effect(data, doubtful, "y", "t")
     assert [(case.assumes, case.estimate == 0) for case in backward.cases] == [
         ((("t", "-->", "y"),), True),

@@ -15,7 +15,7 @@ from tetrad_oct.arrays import Values
 from tetrad_oct.effects.regression.residuals import ROWS_PER_COLUMN, Residuals
 from tetrad_oct.effects.regression.sample import Sample
 from tetrad_oct.effects.regression.steps import Steps
-from tetrad_oct.effects.regression.terms import FINEST, Covariate, Term, lines, products, sphered
+from tetrad_oct.effects.regression.terms import FINEST, Covariate, Surface, Term, lines, products, sphered
 
 _ROUNDS = 8
 _PAIRS, _STEPPED_PAIRS, _IN_TRIPLES = 6, 3, 5
@@ -68,7 +68,8 @@ class _Search:
         self.terms, self.assigning, self.tested = self.lines.copy(), self.lines.copy(), list[Term]()
         self.residuals = Residuals(sample, self.lines)
         self.room = min(self.residuals.effective_rows / ROWS_PER_COLUMN, _MOST_COLUMNS, _MOST_CELLS / len(sample))
-        self.summaries = [*self._indices(), *self._cells()]
+        self.surface = self._surface()
+        self.summaries = [*self._indices(), *self._cells(), *self.surface]
 
     def grow(self) -> bool:
         """Takes the terms on offer that pass their test, the best first. Returns whether there were any."""
@@ -100,7 +101,8 @@ class _Search:
     def refined(self) -> list[Term]:
         """The terms with a little more detail than the tests called for, which costs less than the bias it saves."""
         rows = self.residuals.effective_rows
-        for terms, share in ((_finest(self.tested), 2 * ROWS_PER_COLUMN), (self.lines, _ROWS_PER_UNTESTED)):
+        untested = lines([*self.covariates, *self.surface])
+        for terms, share in ((_finest(self.tested), 2 * ROWS_PER_COLUMN), (untested, _ROWS_PER_UNTESTED)):
             for term in sorted(terms, key=lambda term: term.width):
                 finer = replace(term, detail=term.detail + 1)
                 is_new = self._detail(term.covariates) < finer.detail <= _finest_detail(term.covariates)
@@ -195,6 +197,11 @@ class _Search:
         for_treatment = np.linalg.lstsq(block[:, : width + 1], block[:, width + 1 :])[0]
         for_outcome = np.linalg.lstsq(block, sample.scaled(sample.outcome[:, None]))[0]
         return [Covariate.of(index) for index in (columns @ np.hstack([for_treatment[:width], for_outcome[:width]])).T]
+
+    def _surface(self) -> list[Covariate]:
+        """All the numbers together, for many interactions of which none is clear alone."""
+        numbers = [covariate.values for covariate in self.covariates if not covariate.levels]
+        return [Surface(np.column_stack(numbers))] if len(numbers) > 2 else []
 
     def _cells(self) -> list[Covariate]:
         """Every combination of the categories, if they are too many for a triple."""

@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 from scipy.special import ndtr, ndtri
-from sklearn.preprocessing import SplineTransformer
+from sklearn.preprocessing import PolynomialFeatures, SplineTransformer
 
 from tetrad_oct.arrays import Mask, Rows, Values
 from tetrad_oct.models.scaling import standardised
@@ -54,6 +54,17 @@ class Covariate:
         reach = -ndtri(min(_TAIL_ROWS / len(self.values), 0.05)) + 0.3
         inner = ndtr(np.linspace(-reach, reach, 2 ** (FINEST - 1) + 1)[1:-1])
         return np.quantile(self.values, np.concatenate([[0], inner, [1]]), method="nearest")
+
+
+class Surface(Covariate):
+    """Several standardised numbers at once, a column for each. At detail d it is a polynomial of degree d + 1."""
+
+    def width(self, detail: int) -> int:
+        return math.comb(self.values.shape[1] + detail + 1, detail + 1)
+
+    def basis(self, detail: int, rows: Rows | slice) -> Values:
+        # Bounded, or the powers of a few far rows would decide the fit.
+        return PolynomialFeatures(detail + 1).fit_transform(np.tanh(self.values[rows] / 3))
 
 
 @dataclass(frozen=True)
