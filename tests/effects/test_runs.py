@@ -1,15 +1,15 @@
 """Effects from real runs, in Python and on the command line."""
 
 import json
-import re
 from dataclasses import replace
+from pathlib import Path
 
 import benchmark_effects as simulations
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from tetrad_oct import Graph, InputError, Knowledge, estimate_effect, read_table, simulate, tune_with_tetrad
+from tetrad_oct import Graph, InputError, Knowledge, estimate_effect, simulate, tune_with_tetrad
 from tetrad_oct.cli.main import main
 
 QUICK = {"progress": False, "n_jobs": 1}
@@ -112,13 +112,13 @@ def test_the_command_reads_the_file_and_its_design_as_the_run_did(tmp_path, monk
         estimate_effect("data.csv", "run", "t", "y", missing="error")
 
 
-def test_quitting_smoking_in_nhefs(public_data):
+def test_the_worked_study_finds_the_textbooks_effect(public_data, monkeypatch):
     """Hernan and Robins find 3.4 to 3.5 kg, with an interval from about 2.5 to 4.5."""
-    data = read_table(public_data / "epi/nhefs.csv")
-    later = [name for name in data if re.search("82|dth$|^(death|sbp|dbp)$", name)]
-    tiers = [[name for name in data if name not in ("qsmk", *later)], ["qsmk"], later]
-    effect = estimate_effect(data, tune_with_tetrad(data, knowledge=Knowledge(tiers), **QUICK), "qsmk", "wt82_71")
+    page = (Path(__file__).parents[2] / "docs" / "study.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(public_data / "epi")
+    exec(page.split("```py\n")[1].split("```")[0], names := {})
+    effect = names["effect"]
     assert effect.estimate == pytest.approx(3.45, abs=0.2)
     assert effect.interval == pytest.approx((2.5, 4.5), abs=0.35)
-    assert {"age", "wt71", "smokeintensity"} <= set(effect.adjustment) <= set(tiers[0])
+    assert {"age", "wt71", "smokeintensity"} <= set(effect.adjustment) <= set(names["earlier"])
     assert effect.alternatives
