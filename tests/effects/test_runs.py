@@ -48,6 +48,12 @@ def test_knowledge_makes_an_effect_zero(weakly_confounded):
     assert (effect.interval, effect.alternatives, effect.reason) == ((0, 0), (), "the knowledge says y cannot cause t")
 
 
+def test_the_wrong_table_is_blamed_and_not_the_knowledge(weakly_confounded):
+    trial, result = weakly_confounded
+    with pytest.raises(InputError, match="The graph has 'z0', which the data lacks"):
+        estimate_effect(trial.data.drop(columns="z0"), result, "t", "y")
+
+
 def test_a_treatment_with_no_effect_gets_none():
     model = simulations.LEARNED["no effect, a confounder weak on the outcome"]
     result = tuned(model(np.random.default_rng(0)))
@@ -85,7 +91,7 @@ def test_a_hidden_cause_is_not_taken_for_an_effect():
     t, y = z.sum(axis=0) + hidden + rng.normal(size=2000), z.sum(axis=0) + hidden + rng.normal(size=2000)
     trial = simulations.Trial(simulations.table(z, t, y), 0)
     effect = estimate_effect(trial.data, tuned(trial, latent=True), "t", "y")
-    assert effect.obstacle == "hidden cause" or effect.interval == (0, 0)
+    assert (effect.obstacle, effect.estimate, effect.alternatives) == ("hidden cause", None, ())
 
 
 def test_the_command_reads_the_file_and_its_design_as_the_run_did(tmp_path, monkeypatch):
@@ -101,7 +107,7 @@ def test_the_command_reads_the_file_and_its_design_as_the_run_did(tmp_path, monk
     expected = estimate_effect(data, trial.graph, "t", "y", groups="site")
     assert (found["identified"], found["rows"], found["adjustment"]) == (True, 990, ["z0", "z1"])
     assert found["interval"] == pytest.approx(expected.interval)
-    assert estimate_effect("data.csv", "run", "t", "y").to_dict() == found
+    assert estimate_effect("data.csv", "run/run.json", "t", "y").to_dict() == found
     trial.graph.write("graph.dagitty")
     assert command("effect", "data.csv", "graph.dagitty", *asking, *flags).stdout == f"{expected}\n"
 

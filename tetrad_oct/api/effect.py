@@ -118,6 +118,8 @@ def opened(source: Any) -> Result | Graph:
         )
     if not (path := Path(source).expanduser()).exists():
         raise InputError(f"{source} is no run folder and no graph's file: it does not exist.")
+    # A run's record reads as a graph too, which would lose its options and probabilities.
+    path = path.parent if path.name == "run.json" else path
     return load_result(path) if path.is_dir() else Graph.read(path)
 
 

@@ -59,14 +59,17 @@ class Question:
             return self._effect(replace(own, reason=f"the knowledge says {x} cannot cause {y}"))
         if not own.zero:
             effect = self._widened(own, doubts)
-        elif own.variables is not None and y not in self._graph.possible_ancestors(x):
+        elif y in self._graph.possible_ancestors(x):
+            note = f"If you know that {x} comes before {y}, say so in the tiers of a new run."
+            effect = replace(self._effect(own), notes=(note,))
+        elif own.variables is None:
+            reason = f"the graph puts the relation of {x} and {y} down to a hidden cause, which would mask an effect"
+            return replace(self._bare(reason), obstacle="hidden cause")
+        else:
             names = doubts.valid_or(set(own.variables) & doubts.unaffected, own.variables)
             effect = self._widened(Adjustment(True, names, f"nothing known keeps {x} from causing {y}"), doubts)
             note = f"The graph has no path from {x} to {y}. It may have missed a weak one, so the effect is estimated."
             effect = replace(effect, notes=(note, *effect.notes))
-        else:
-            note = f"If you know that {x} comes before {y}, say so in the tiers of a new run."
-            effect = replace(self._effect(own), notes=(note,))
         plain = self._effect(own)
         others = [_case(plain, own, None)] * (effect.estimate != plain.estimate)
         most = int(np.clip(_RIVAL_ROWS // len(self._study), 2, _MOST_RIVALS))

@@ -33,7 +33,13 @@ def table_for(data: Any, graph: Graph, options: DataOptions, asked: tuple[Name, 
         absent = measured  # Perhaps the audit left too few columns. Any other error comes again below.
     if absent:
         options = replace(options, keep=(*as_names(options.keep), *absent))
-        table, constraints = _keeping(data, options, measured)
+        try:
+            table, constraints = _keeping(data, options, measured)
+        except InputError:
+            # With the wrong table, the run's knowledge fails too, but that is not the cause.
+            table = _keeping(data, replace(options, knowledge=None), measured)[0]
+            if not _absent(measured, table):
+                raise
     if absent := _absent(measured, table):
         raise _mismatch(absent, table)
     places = {str(name): place for place, name in enumerate(table.names)}
