@@ -2,7 +2,6 @@ package tetradoct;
 
 import edu.cmu.tetrad.algcomparison.algorithm.Algorithm;
 import edu.cmu.tetrad.algcomparison.algorithm.MultiDataSetAlgorithm;
-import edu.cmu.tetrad.algcomparison.utils.HasKnowledge;
 import edu.cmu.tetrad.data.DataModel;
 import edu.cmu.tetrad.data.DataSet;
 import edu.cmu.tetrad.data.Knowledge;
@@ -109,7 +108,10 @@ public class StockSample {
     }
 
     void prepare(Algorithm search, Parameters parameters, Knowledge given) {
-        if (search instanceof HasKnowledge informed) informed.setKnowledge(given);
+        for (var method : search.getClass().getMethods()) {
+            // Found by its name, so that it does not matter which interface declares it in this release.
+            if (method.getName().equals("setKnowledge")) Reflection.call(search, method, given);
+        }
         RandomUtil.getInstance().setSeed(parameters.getLong("seed"));
         Reflection.set(Collections.class, "r", new Random(parameters.getLong("seed")));
     }

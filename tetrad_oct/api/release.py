@@ -93,7 +93,7 @@ class Release:
     def _remedy(self, name: str) -> str:
         wrappers = (each for each in self._listing.classes.values() if each.startswith(WRAPPERS) and "$" not in each)
         by_name = {each.rpartition(".")[2].lower(): each for each in wrappers}
-        near = get_close_matches(name.rpartition(".")[2].lower(), by_name, n=1, cutoff=0.85)
+        near = get_close_matches(name.rpartition(".")[2].lower(), by_name, n=1, cutoff=0.9)
         other = "" if self.jar else "Pass another release as tetrad_jar= (--tetrad-jar)."
         return f"It has {by_name[near[0]]}." if near else other
 

@@ -50,6 +50,7 @@ _DEPARTURES = {
     "mean-score": "correcting the mean of the data sets' scores",
     "skew-rule": "directing edges by the third-cumulant rule",
     "right-skew": "negating left-skewed variables",
+    "feedback-check": "keeping a feedback pair only where third moments rejected both single directions",
     "no-propagation": "omitting an orientation rule that does not hold with cycles",
     "ebic-penalty": "using the published penalty of the extended criterion",
     "past-edges": "leaving out the edges between lagged variables",

@@ -135,7 +135,7 @@ class _RunPlugin(WorkerPlugin):
     def setup(self, worker: Any) -> None:
         threads, memory = worker.state.nthreads, worker.memory_manager.memory_limit
         share = heap_share(memory, threads) if memory else None
-        self._flags = jvm_flags(self._heap or share, threads, self._problem.table.values.shape)
+        self._flags = jvm_flags(self._heap or share, threads, self._problem.table.values.shape, self._problem.jar)
         self._stopped: set[str] = set()
         self._slots: set[Slot] = set()
         self._lock, self._ended = threading.Lock(), False

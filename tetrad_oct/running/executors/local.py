@@ -38,7 +38,7 @@ class LocalExecutor:
             except BaseException as error:
                 finished.put(error)
 
-        flags = jvm_flags(self._heap, self.width, problem.table.values.shape)
+        flags = jvm_flags(self._heap, self.width, problem.table.values.shape, problem.jar)
         slots = [Slot(flags) for _ in range(min(self.width, len(batches)))]
         threads = [threading.Thread(target=work, args=(slot,), daemon=True) for slot in slots]
         try:

@@ -23,6 +23,7 @@ import cloudpickle
 from tetrad_oct.errors import SearchError
 from tetrad_oct.running.workers import lifeline, machine
 from tetrad_oct.search.tetrad import launch
+from tetrad_oct.search.tetrad.jars import Jar
 
 T = TypeVar("T")
 
@@ -54,13 +55,13 @@ def heap_share(memory: int, workers: int) -> str:
     return f"{max(1, memory * _HEAP_PERCENT // (100 * workers * 2**20))}m"
 
 
-def jvm_flags(heap: str | None, workers: int, shape: tuple[int, ...] = (0, 0)) -> str:
-    """The flags for one of so many workers on a table of this shape."""
-    memory = f"-Xmx{heap or heap_share(machine.memory(), max(workers, 2))}"
+def jvm_flags(heap: str | None, workers: int, shape: tuple[int, ...] = (0, 0), jar: Jar | None = None) -> str:
+    """The flags for one of so many workers on a table of this shape, and on the user's jar if there is one."""
+    flags = [f"-Xmx{heap or heap_share(machine.memory(), max(workers, 2))}", *(jar.flags if jar else ())]
     size = shape[0] * shape[1] ** 2
-    if size > _HUGE_TABLE:
-        return memory
-    return f"{memory} {launch.QUICK_COMPILER if size <= _SMALL_TABLE else launch.LIGHT_OPTIMISER}"
+    if size <= _HUGE_TABLE:
+        flags.append(launch.QUICK_COMPILER if size <= _SMALL_TABLE else launch.LIGHT_OPTIMISER)
+    return " ".join(flags)
 
 
 class Worker:

@@ -47,4 +47,4 @@ def lacking(role: str, name: str) -> InputError | None:
 
 
 def _plain(name: str) -> str:
-    return re.sub("(bound)?(scores?|test)?$", "", re.sub("[^a-z0-9]", "", name.lower()))
+    return re.sub("^ica|(bound)?(scores?|test)?$", "", re.sub("[^a-z0-9]", "", name.lower()))

@@ -58,6 +58,7 @@ MENDS = {
         "FASK directed edges by Tetrad's rule Skew; its default reverses those with a negative coefficient.", True
     ),
     "right-skew": Mend("Columns that skew to the left were negated; Tetrad's FASK finds false feedback among them."),
+    "feedback-check": Mend("A feedback pair became one arrow where that leaves noise independent of the cause."),
     "no-propagation": Mend(
         "CCD ran without Tetrad's added rule R1, which puts false arrowheads on cycles.", repeatable=True
     ),

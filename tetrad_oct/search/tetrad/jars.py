@@ -24,6 +24,13 @@ class Jar:
     classes: dict[str, str] = field(compare=False, repr=False)
     """Each class of Tetrad's or of the user's own, by its name in lower case."""
 
+    @property
+    def flags(self) -> list[str]:
+        """The JVM flags that this release needs in place of ours."""
+        # Up to 7.6.5, Tetrad computes covariances on half of the processors, and on one it divides by zero.
+        is_old = [int(number) for number in re.findall(r"\d+", self.version)] < [7, 6, 6]
+        return ["-XX:ActiveProcessorCount=2"] * is_old
+
     def spelled(self, name: str) -> str | None:
         """A class as this jar spells it, if it has it. Releases differ in case, as in `LRT` and `Lrt`."""
         return self.classes.get(name.lower())

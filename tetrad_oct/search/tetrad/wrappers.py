@@ -16,7 +16,7 @@ _ROLES = {
 @dataclass(frozen=True)
 class Wrapper:
     role: str | None
-    """ "algorithm", "test" or "score"; None for a class that is none of those, or cannot be built from those."""
+    """One of "algorithm", "test" and "score"; None for any other class, and for one that we cannot build."""
     takes: tuple[str, ...] = ()
     """Which of a test and a score it is built from."""
     keys: tuple[str, ...] = ()
@@ -47,7 +47,7 @@ def describe(jar: Jar | None, name: str) -> Wrapper:
             role_of(found),
             takes,
             tuple(map(str, java(name, jar)(*parts).getParameters())),
-            java(f"{WRAPPERS}utils.HasKnowledge", jar).class_.isAssignableFrom(found),
+            any(method.getName() == "setKnowledge" for method in found.getMethods()),
             any("allow_latent_common_causes" in str(each.toString()) for each in found.getAnnotations()),
         )
 
