@@ -22,6 +22,7 @@ from tetrad_oct.graphs.marks import Name, directed
 from tetrad_oct.knowledge.constraints import Constraints
 from tetrad_oct.knowledge.knowledge import Knowledge, as_names
 from tetrad_oct.result import Result, load_result
+from tetrad_oct.running.storage.folder import RECORD
 
 _TYPES = ("discrete", "continuous", "ordinal", "ignore")
 
@@ -119,7 +120,7 @@ def opened(source: Any) -> Result | Graph:
     if not (path := Path(source).expanduser()).exists():
         raise InputError(f"{source} is no run folder and no graph's file: it does not exist.")
     # A run's record reads as a graph too, which would lose its options and probabilities.
-    path = path.parent if path.name == "run.json" else path
+    path = path.parent if path.name == RECORD else path
     return load_result(path) if path.is_dir() else Graph.read(path)
 
 
