@@ -148,9 +148,9 @@ def treated(kind, effect, random_state, rows=1500):
 
 
 def _two_forms(rng, values):
-    """Half of the columns are asked in one form and half in the other, and 3% of the rows answer both."""
+    """Half of the columns are asked in one form and half in the other, and 6% of the rows answer both."""
     form, half = rng.random(len(values)), np.arange(values.shape[1]) % 2 == 0
-    return ((form < 0.485)[:, None] & half) | ((form > 0.515)[:, None] & ~half)
+    return ((form < 0.47)[:, None] & half) | ((form > 0.53)[:, None] & ~half)
 
 
 GAPS = {

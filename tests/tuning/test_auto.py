@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from generators import measurement_error, non_gaussian, saturation
+from generators import measurement_error, non_gaussian, saturation, with_gaps
 
 from tetrad_oct import Graph, Knowledge, learn_graph, metrics, simulate, tune_with_tetrad
 
@@ -131,3 +131,30 @@ def test_the_cautious_graph_obeys_the_knowledge():
 
 def test_non_gaussian_noise_is_no_misfit():
     assert not tune_with_tetrad(non_gaussian(1)[0], progress=False).best_config["tolerance"]
+
+
+def test_the_cautious_graph_keeps_a_strong_edge_whose_cause_has_a_near_twin(public_data):
+    graph = tune_with_tetrad(public_data / "epi/nhefs.csv", progress=False).graph
+    assert any({a, b} == {"age", "death"} for a, _, b in graph.edges())
+
+
+def test_on_a_coarse_table_clear_colliders_stay_however_many_parents_they_have():
+    causes = np.random.default_rng(0).integers(10, size=(2000, 7))
+    data = pd.DataFrame(causes[:, 1:]).add_prefix("x").assign(y=causes.sum(axis=1))
+    result = tune_with_tetrad(data, continuous=list(data), progress=False)
+    assert result.best_config["tolerance"] > 0
+    assert result.graph.edges() == [(name, "-->", "y") for name in list(data)[:-1]]
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(30, 40), (60, 100)])
+def test_a_short_wide_table_of_noise_has_hardly_an_edge(rows, columns):
+    noise = np.random.default_rng(0).normal(size=(rows, columns))
+    assert len(tune_with_tetrad(noise, progress=False).graph.edges()) <= 1
+
+
+@pytest.mark.parametrize("kind", ["continuous", "discrete", "mixed"])
+@pytest.mark.parametrize("pattern", ["40% at random", "two forms", "dropping out", "by another column"])
+def test_gaps_in_independent_columns_make_no_edge(pattern, kind):
+    result = tune_with_tetrad(with_gaps(pattern, kind, 20), progress=False)
+    assert result.graph.edges() == []
+    assert any("Seldom observed together" in note.message for note in result.notes) == (pattern == "two forms")

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from tetrad_oct.arrays import Values
+from tetrad_oct.graphs.edge_sets import EdgeSets, reachable
 from tetrad_oct.models.kinds import Kind
 from tetrad_oct.models.scaling import looks_gaussian, standardised
 
@@ -19,6 +20,8 @@ Terms = Literal["linear", "smooth", "tables"]
 
 _SHADOW = 0.2
 """An edge is a shadow if one other column explains all but this share of its dependence."""
+_STEADY, _BRIDGE = 0.9, 5
+"""A bridge is in this share of half-samples, and on its own gains this many times the tolerance."""
 _LITTLE = 0.002
 _PEEK = 5000
 
@@ -34,6 +37,7 @@ class Seen(NamedTuple):
     is_edge: float = 0
     gain: float = 0
     """In log likelihood per row, given the other parents, on all rows."""
+    gain_alone: float = 0
     own_share: float = 0
     joined: float = 0
     into_b: float = 0
@@ -43,7 +47,7 @@ class Seen(NamedTuple):
     """These five are the shares of half-samples with an edge, and with each arrowhead and tail."""
 
     def reversed(self) -> "Seen":
-        return Seen(*self[:4], self.into_a, self.into_b, self.out_of_b, self.out_of_a)
+        return Seen(*self[:5], self.into_a, self.into_b, self.out_of_b, self.out_of_a)
 
 
 def models_for(values: Values, kinds: Sequence[Kind]) -> list[Model]:
@@ -101,4 +105,23 @@ class Survey:
             own = max(seen.own_share for seen in self.seen(*pair, self.flexible))
             doubt = 2 * shadows - 3 * (own - _SHADOW) - 1.5 * (self.mean(*pair, self.flexible).joined - 0.7)
             found += [pair] * bool(self.agreed_gain(pair) > 1.2 * tolerance * math.exp(doubt))
-        return found
+        return found + self._bridges(found, tolerance)
+
+    def _bridges(self, kept: list[Pair], tolerance: float) -> list[Pair]:
+        """Steady and strong edges between parts that `kept` would call independent.
+
+        An edge from one of two near twins gains little beside the other's, so both can fall short.
+        """
+        gains = {
+            pair: max(seen.gain_alone * (seen.joined > _STEADY) for seen in self.seen(*pair, self.flexible))
+            for pair in self.pairs
+        }
+        strong = [pair for pair in self.pairs if gains[pair] > _BRIDGE * tolerance]
+        graph, bridges = EdgeSets(1 + max(map(max, self.pairs), default=0)), []
+        for pair in kept:
+            graph.direct(*pair)
+        for a, b in sorted(strong, key=lambda pair: -gains[pair]):
+            if b not in graph.adjacent[a] and b not in reachable([a], graph.adjacent.__getitem__):
+                graph.direct(a, b)
+                bridges.append((a, b))
+        return bridges

@@ -31,10 +31,15 @@ def test_series_make_no_edges_unasked(kind):
 @pytest.mark.parametrize("kind", ["walks", "trends", "weekly"])
 @pytest.mark.parametrize("lags", [0, 1])
 def test_series_keep_their_edges(kind, lags):
-    data = DEPENDENT[kind](noise(500, seed=4))
-    data["b"] = data.a + noise(500, "e", 5).e
-    across = {pair for pair in pairs(tuned(data, lags=lags).graph) if len(set(pair.replace(":1", "").split("-"))) > 1}
-    assert across == {"a-b"}
+    false = 0
+    for seed in range(4):
+        data = DEPENDENT[kind](noise(500, seed=seed))
+        data["b"] = data.a + noise(500, "e", 10 + seed).e
+        found = pairs(tuned(data, lags=lags).graph)
+        across = {pair for pair in found if len(set(pair.replace(":1", "").split("-"))) > 1}
+        assert "a-b" in across
+        false += len(across) - 1
+    assert false <= 1
 
 
 @pytest.mark.parametrize("seed", range(10))

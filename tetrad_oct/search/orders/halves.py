@@ -46,11 +46,10 @@ def survey(guide: Guide, latent: bool) -> dict[str, Any]:
     for (a, b), shares in votes.items():
         cause, effect = sorted((a, b), key=base.places.__getitem__)
         is_edge = cause in base.parents[effect]
-        gain = _gain(objective, cause, effect, set(base.parents[effect]) - {cause}) / rows / 2
-        gain /= 1 if inflation is None else max(float(inflation[a, b]), 1)
-        pairs.append(
-            [columns[a], columns[b], is_edge, gain, _own_share(objective, a, b, near) if is_edge else 0, *shares]
-        )
+        gain = _gain(objective, cause, effect, set(base.parents[effect]) - {cause})
+        alone, own = _dependence(objective, a, b, near) if is_edge else (0, 0)
+        scale = 2 * rows * (1 if inflation is None else max(float(inflation[a, b]), 1))
+        pairs.append([columns[a], columns[b], is_edge, gain / scale, alone / scale, own, *shares])
     return {"pairs": pairs, "reach": list(zip(columns, _reach(guide.design).tolist(), strict=True))}
 
 
@@ -69,15 +68,15 @@ def _gain(objective: Objective, cause: int, effect: int, given: set[int]) -> flo
     return with_it - objective.local(effect, list(given)) if with_it > -np.inf else 0.0
 
 
-def _own_share(objective: Objective, a: int, b: int, near: list[set[int]]) -> float:
-    """The share of a pair's dependence that is left, whichever one neighbour is held fixed."""
+def _dependence(objective: Objective, a: int, b: int, near: list[set[int]]) -> tuple[float, float]:
+    """A pair's gain on its own, and the share of that which is left, whichever one neighbour is held fixed."""
 
     def dependence(*given: int) -> float:
         return max(_gain(objective, a, b, set(given)), _gain(objective, b, a, set(given)))
 
     whole = max(dependence(), 1e-9)
     others = sorted(near[a] & near[b]) + sorted((near[a] ^ near[b]) - {a, b})
-    return max(min([whole, *map(dependence, others[:6])]), 0) / whole
+    return whole, max(min([whole, *map(dependence, others[:6])]), 0) / whole
 
 
 def _reach(design: Design) -> Values:

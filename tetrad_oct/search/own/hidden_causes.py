@@ -49,13 +49,17 @@ class _Mag:
         graph = self.graph
         if x not in graph.parents(y) or not (bonus or graph.adjacent[x] & graph.adjacent[y]):
             return False
-        undo: list[Change] = []
-        gain = self._change([(x, y, ARROW, ARROW)], undo, -np.inf)
-        for changes in self._removals(x, y) if undo else ():
-            gain += self._change(changes, undo, 0)
-        if undo and gain + bonus > 1e-6 and (bonus or len(undo) > 1):
-            return True
-        self._apply(undo[::-1])
+        hidden = (x, y, ARROW, ARROW)
+        # A path from x to y through a common neighbour forbids the `<->` until that neighbour is turned.
+        turned = [[hidden, *changes] for changes in self._removals(x, y) if changes[0][0] in graph.children(x)]
+        for first in [[hidden], *turned]:
+            undo: list[Change] = []
+            gain = self._change(first, undo, -np.inf)
+            for changes in self._removals(x, y) if undo else ():
+                gain += self._change(changes, undo, 0)
+            if undo and gain + bonus > 1e-6 and (bonus or len(undo) > 1):
+                return True
+            self._apply(undo[::-1])
         return False
 
     def _removals(self, x: int, y: int) -> Iterator[list[Change]]:
