@@ -12,7 +12,7 @@ from typing import Any
 
 from tetrad_oct.errors import InputError, suggestion
 from tetrad_oct.files.saving import save
-from tetrad_oct.graphs.formats.spelling import spell, unspell
+from tetrad_oct.graphs.formats.spelling import spell, spell_for_tetrad, unspell
 from tetrad_oct.graphs.marks import Name
 
 Edge = tuple[Name, Name]
@@ -195,7 +195,7 @@ def _token(name: Name) -> str:
     text = str(name)
     if text.startswith(("//", "#", '"')):
         return '"' + spell(text, r'\s;,"\\') + '"'
-    return spell(text, r"\s;,()\[\]" if text[:1] + text[-1:] in ("()", "[]") else r"\s;,")
+    return spell_for_tetrad(text)
 
 
 def _line(names: Iterable[Name]) -> str:

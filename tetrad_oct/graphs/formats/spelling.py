@@ -22,6 +22,13 @@ def spell(name: Name, unsafe: str = "") -> str:
     return re.sub(pattern, lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), text)
 
 
+def spell_for_tetrad(name: Name, in_brackets: bool = False) -> str:
+    """`name` for Tetrad's readers, which split at spaces, commas and semicolons, and strip enclosing brackets."""
+    text = str(name)
+    bracketed = in_brackets or text[:1] + text[-1:] in ("()", "[]")
+    return spell(text, r"\s;,()\[\]" if bracketed else r"\s;,")
+
+
 def unspell(text: str) -> str:
     """Undo `spell`. Escapes that it never writes, as in another program's `top%50`, are left alone."""
 

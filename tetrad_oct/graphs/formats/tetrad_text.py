@@ -6,8 +6,7 @@ from collections.abc import Container
 from tetrad_oct.errors import InputError
 from tetrad_oct.graphs.formats import dagitty
 from tetrad_oct.graphs.formats.attributes import attributes, describe, feedback_attribute
-from tetrad_oct.graphs.formats.spelling import spell, unspell
-from tetrad_oct.graphs.marks import Name
+from tetrad_oct.graphs.formats.spelling import spell_for_tetrad, unspell
 from tetrad_oct.graphs.structure import Description, Structure
 
 _NODES, _EDGES, _ATTRIBUTES = "Graph Nodes:", "Graph Edges:", "Graph Attributes:"
@@ -20,7 +19,7 @@ _EDGE = re.compile(r"(?:\d+\.\s+)?(.+?)\s+([-<o]-[->o]|\.\.\.)\s+(.+)")
 def dumps(graph: Structure) -> str:
     """The graph as Tetrad's text."""
     brackets = dict.fromkeys(graph.unmeasured, "({})") | dict.fromkeys(graph.selected, "[{}]")
-    spelled = {name: _spell(name, name in brackets) for name in graph.nodes}
+    spelled = {name: spell_for_tetrad(name, name in brackets) for name in graph.nodes}
     nodes = ";".join(brackets.get(name, "{}").format(text) for name, text in spelled.items())
     # A name has room for one pair of brackets, so one with both roles needs the attribute too.
     in_brackets = {"selected"} if set(graph.unmeasured) & set(graph.selected) else {"selected", "unmeasured"}
@@ -52,13 +51,6 @@ def loads(text: str) -> Description:
     edges = [(unspell(a), mark, unspell(b)) for a, mark, b in lines if mark != _ABSENT]
     found = dict(line.split(": ", 1) for line in sections.get(_ATTRIBUTES, []) if ": " in line)
     return describe(map(unspell, nodes), edges, feedback_attribute(edges) | found, enclosed["()"], enclosed["[]"])
-
-
-def _spell(name: Name, in_brackets: bool) -> str:
-    """Tetrad's reader splits at spaces, commas and semicolons, and strips enclosing brackets."""
-    text = str(name)
-    bracketed = in_brackets or text[:1] + text[-1:] in ("()", "[]")
-    return spell(text, r"\s;,()\[\]" if bracketed else r"\s;,")
 
 
 def _sections(text: str) -> dict[str, list[str]]:
