@@ -95,8 +95,8 @@ def tune_with_tetrad(
         missing: "auto", "drop", "impute" or "error".
         lags: Add this many lagged copies of each column, within groups.
         targets: Judge graphs by predicting only these columns.
-        shortcuts: Under "auto", drop hopeless configurations early and predict a sample of a wide table's
-            columns. By default only large tables take them.
+        shortcuts: Under "auto", drop hopeless configurations early, and have Tetrad finish only the best guided
+            searches. By default only large tables take them.
         time_budget: Seconds for the whole run, which then returns the best configuration fully evaluated.
         heap: Java's memory in each worker, such as "8g". By default a share of the machine's.
         tetrad_jar: The path of your own Tetrad's jar, on which the searches then run. It implies `stock`.
