@@ -115,6 +115,14 @@ def test_summary_rows(people, tmp_path, statistics, titled):
         assert f"data row {ROWS + 1}" in said(table, "summary rows")
 
 
+def test_a_row_of_dashes_under_the_names_is_skipped(people, tmp_path):
+    dashes = ",".join("-" * people.shape[1])
+    (tmp_path / "t.csv").write_text(people.to_csv(index=False).replace("\n", f"\n{dashes}\n", 1))
+    table = table_of(tmp_path / "t.csv")
+    assert_same(table, table_of(people))
+    assert "1 row with no values" in said(table, "subheadings")
+
+
 def test_subtotals_and_a_total_on_top(people):
     people = people.sort_values("town")
     total = people.drop(columns="town").sum().to_frame().T

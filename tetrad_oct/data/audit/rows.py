@@ -40,6 +40,10 @@ def observation_rows(frame: pd.DataFrame, notes: list[Note]) -> NDArray[np.bool_
     if skipped and not any(column.iloc[:skipped].notna().any() for column in numeric):
         kept[:skipped] = False
         notes.append(headers.subheadings_note(rows[:skipped]))
+    # A row of units may hold only dashes. Further down, a row of gaps can be a step in time.
+    if 0 < (blank := int(frame.iloc[: headers.MOST_SUBHEADINGS].isna().all(axis=1).cummin().sum())) < len(frame):
+        kept[:blank] = False
+        notes.append(Note("subheadings", f"Skipped {counted(blank, 'row')} with no values under the names."))
 
     for text, first in zip(texts, top, strict=True):
         if len(numeric) < _COLUMNS_JUDGED and sum(map(cells.is_number, first[:20])) > 10:
