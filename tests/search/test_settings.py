@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from searching import graphs, study, tell_apart
+from searching import feedback, graphs, study, tell_apart
 
 from tetrad_oct.running.workers import pool as workers
 from tetrad_oct.search.catalogue.algorithms import ALGORITHMS
@@ -69,7 +69,10 @@ def test_two_extreme_values_give_different_graphs(entries, setting, data_type):
         config = config.replace(num_starts=3)
     config = config.replace(**{key: value for key, value in LAX.items() if key in config.keys})
     first, second = (config.replace(**{setting: value}) for value in EXTREMES[setting])
-    assert workers.call(tell_apart, first, second, tables(data_type))
+    # FASK's alpha decides only which pairs are feedback, and the usual tables have none.
+    is_about_feedback = (config.algorithm, setting) == ("fask", "alpha")
+    samples = [(feedback()[:400].to_numpy(), None)] if is_about_feedback else tables(data_type)
+    assert workers.call(tell_apart, first, second, samples)
 
 
 @pytest.mark.parametrize(
