@@ -28,7 +28,7 @@ Answer = Marks | str
 
 def request(config: Config) -> str:
     """The line that asks the reference for what `config.tetrad_recipe()` prescribes."""
-    fields = re.findall(r"^(?:Algorithm|Test|Score|Parameters): (.*)$", config.tetrad_recipe(), re.MULTILINE)
+    fields = re.findall(r"^(?:Algorithm|Test|Score|Skeleton|Parameters): (.*)$", config.tetrad_recipe(), re.MULTILINE)
     return " ".join(fields).replace(", ", " ")
 
 

@@ -2,9 +2,12 @@ package reference;
 
 import edu.cmu.tetrad.algcomparison.algorithm.Algorithm;
 import edu.cmu.tetrad.algcomparison.algorithm.MultiDataSetAlgorithm;
+import edu.cmu.tetrad.algcomparison.algorithm.oracle.cpdag.Fas;
+import edu.cmu.tetrad.algcomparison.independence.IndependenceWrapper;
 import edu.cmu.tetrad.algcomparison.utils.HasKnowledge;
 import edu.cmu.tetrad.data.DataModel;
 import edu.cmu.tetrad.data.DelimiterType;
+import edu.cmu.tetrad.data.Knowledge;
 import edu.cmu.tetrad.data.SimpleDataLoader;
 import edu.cmu.tetrad.graph.Graph;
 import edu.cmu.tetrad.util.Parameters;
@@ -28,7 +31,7 @@ import java.util.Random;
  * <p>Usage: {@code Reference DATA DELIMITER MAX_CATEGORIES [KNOWLEDGE]}, where DELIMITER is TAB, COMMA,
  * SEMICOLON or WHITESPACE, and DATA may list several files as a class path does.
  * Each line of standard input is a search: the classes of the algorithm, its
- * test and its score, then parameters as key=value. Each answer is a graph, or "Error: ...", and then
+ * test and its score, then parameters as key=value. A pairwise algorithm takes a test and then Fas. Each answer is a graph, or "Error: ...", and then
  * a line "End: SECONDS".
  */
 public final class Reference {
@@ -61,7 +64,8 @@ public final class Reference {
         List<Object> testAndScore = new ArrayList<>();
         for (String word : List.of(words).subList(1, words.length)) {
             String[] pair = word.split("=");
-            if (pair.length == 1) testAndScore.add(Class.forName(word).getConstructor().newInstance());
+            if (word.endsWith(".Fas")) testAndScore.add(new Fas((IndependenceWrapper) testAndScore.removeLast()));
+            else if (pair.length == 1) testAndScore.add(Class.forName(word).getConstructor().newInstance());
             else if (pair[1].matches("true|false")) parameters.set(pair[0], Boolean.valueOf(pair[1]));
             else if (pair[1].matches("-?[0-9.]+(e[-+]?[0-9]+)?")) parameters.set(pair[0], Double.valueOf(pair[1]));
             else parameters.set(pair[0], pair[1]);
@@ -69,8 +73,9 @@ public final class Reference {
         for (var constructor : Class.forName(words[0]).getConstructors()) {
             if (constructor.getParameterCount() != testAndScore.size()) continue;
             Algorithm algorithm = (Algorithm) constructor.newInstance(testAndScore.toArray());
-            if (knowledge != null && algorithm instanceof HasKnowledge informed) {
-                informed.setKnowledge(SimpleDataLoader.loadKnowledge(knowledge, DelimiterType.WHITESPACE, "//"));
+            if (algorithm instanceof HasKnowledge informed) {
+                informed.setKnowledge(knowledge == null
+                        ? new Knowledge() : SimpleDataLoader.loadKnowledge(knowledge, DelimiterType.WHITESPACE, "//"));
             }
             RandomUtil.getInstance().setSeed(parameters.getLong("seed"));
             // No seed of Tetrad's reaches the shuffles by which it picks a DAG or MAG of a class.

@@ -33,6 +33,7 @@ import java.util.stream.IntStream;
  */
 public class StockSample {
     static final List<Endpoint> MARKS = List.of(Endpoint.NULL, Endpoint.CIRCLE, Endpoint.ARROW, Endpoint.TAIL);
+    private static final String SKELETON = "edu.cmu.tetrad.algcomparison.algorithm.oracle.cpdag.Fas";
 
     static {
         // Tetrad prints whatever verbose says, and its logger keeps the first stream that it sees.
@@ -71,8 +72,10 @@ public class StockSample {
      */
     public int[] searchStock(String algorithm, String test, String score, String settings, int[] contexts)
             throws InterruptedException {
-        Algorithm search = (Algorithm) Reflection.create(algorithm,
-                test == null ? null : Reflection.create(test), score == null ? null : Reflection.create(score));
+        Object first = test == null ? null : Reflection.create(test);
+        // A pairwise wrapper only directs the edges of another search.
+        if (algorithm.contains(".pairwise.")) first = Reflection.create(SKELETON, first);
+        Algorithm search = (Algorithm) Reflection.create(algorithm, first, score == null ? null : Reflection.create(score));
         Parameters parameters = new Parameters();
         parse(settings).forEach((key, value) -> parameters.set(key, value));
         try (Guard guard = new Guard()) {

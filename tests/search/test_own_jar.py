@@ -1,6 +1,7 @@
 """Searches on an older release of Tetrad, against the stand-alone runner on that same jar."""
 
 import json
+import os
 import runpy
 import shutil
 import zipfile
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 import reference
 from click.testing import CliRunner
-from searching import NAMES, WRAPPERS, linear, study
+from searching import NAMES, WRAPPERS, feedback, linear, study
 
 from tetrad_oct import InputError, Knowledge, learn_graph, load_result, tune_with_tetrad
 from tetrad_oct.cli.main import main
@@ -21,6 +22,7 @@ from tetrad_oct.tasks.problem import Problem
 pytestmark = pytest.mark.filterwarnings("ignore::tetrad_oct.GraphWarning")
 
 VERSION, SHA_256 = "7.6.5", "895e30f98f2009feb308922a33a63d2d2bb962f8e0a3d28ebbca8ac7962339d4"
+NEWEST = os.environ.get("TETRAD_OCT_NEWEST_JAR", "")
 CPDAG, PAG = f"{WRAPPERS}algorithm.oracle.cpdag.", f"{WRAPPERS}algorithm.oracle.pag."
 FISHER, BIC = f"{WRAPPERS}independence.FisherZ", f"{WRAPPERS}score.SemBicScore"
 
@@ -107,6 +109,53 @@ def test_a_class_says_what_kind_of_graph_it_gives():
     classes = [f"{CPDAG}RestrictedBoss", f"{PAG}SpFci", f"{WRAPPERS}algorithm.continuous.dag.DirectLingam"]
     configs = [{"algorithm": classes[0], "targets": "b"}, *({"algorithm": name} for name in classes[1:])]
     assert [learn_graph(data, config, progress=False).kind for config in configs] == ["cpdag", "pag", "dag"]
+
+
+def test_a_class_without_an_annotation_gets_its_kind():
+    fci = learn_graph(study(), {"algorithm": f"{WRAPPERS}algorithm.multi.FciIod"}, latent=True, progress=False)
+    fask = learn_graph(feedback(), {"algorithm": f"{WRAPPERS}algorithm.continuous.dag.FaskOrig"}, progress=False)
+    assert (fci.kind, fask.kind) == ("pag", "cyclic")
+
+
+def test_a_pairwise_class_directs_the_skeleton_as_its_recipe_says(tmp_path):
+    data = linear({("c", "b"): 0.8, ("b", "a"): 0.8}).round(4)
+    data.to_csv(tmp_path / "data.txt", sep="\t", index=False)
+    classes = [f"{WRAPPERS}algorithm.pairwise.{name}" for name in ("R3", "Skew", "Tanh")]
+    ours = [learn_graph(data, {"algorithm": name, "depth": 2}, progress=False) for name in classes]
+    assert (ours[0].kind, set(ours[0].edges())) == ("dag", {("c", "-->", "b"), ("b", "-->", "a")})
+    theirs = reference.tetrads_graphs(tmp_path / "data.txt", [reference.request(graph.config) for graph in ours])
+    assert [reference.agree(our.marks, their) for our, their in zip(ours, theirs, strict=True)] == [True] * 3
+
+
+@pytest.mark.skipif(not NEWEST, reason="TETRAD_OCT_NEWEST_JAR names no jar of Tetrad 7.6.10, which Maven lacks")
+def test_our_names_and_recipes_keep_their_meaning_in_the_newest_release(tmp_path):
+    frame, knowledge, jar = study(size=9, rows=150, seed=2), tmp_path / "knowledge.txt", Path(NEWEST)
+    frame.to_csv(tmp_path / "data.txt", sep="\t", index=False)
+    Knowledge([NAMES[:2], NAMES[2:4]]).write(knowledge)
+    cases = {
+        f"{CPDAG}Pc {FISHER} stableFAS=false alpha=0.2 colliderOrientationStyle=1": {"algorithm": "pc", "alpha": 0.2},
+        f"{CPDAG}PcMax {FISHER} stableFAS=false alpha=0.2": {"algorithm": "pc-max", "alpha": 0.2},
+        f"{PAG}Fci {FISHER} alpha=0.2 colliderOrientationStyle=1": {"algorithm": "fci", "alpha": 0.2},
+        f"{PAG}Fcit {FISHER} {BIC} depth=3": {"algorithm": f"{PAG}Fcit", "depth": 3},
+        f"{PAG}FgesFci {FISHER} {BIC}": {"algorithm": f"{PAG}FgesFci"},
+        f"{CPDAG}Cpc {WRAPPERS}independence.DegenerateGaussianLrt stableFAS=false": {
+            "algorithm": "cpc",
+            "test": "dg-lrt",
+        },
+    }
+    ours = [learn_graph(frame, each, knowledge=knowledge, tetrad_jar=jar, progress=False) for each in cases.values()]
+    requests = [*(f"{request} seed=0" for request in cases), *(reference.request(graph.config) for graph in ours)]
+    theirs = reference.tetrads_graphs(tmp_path / "data.txt", requests, knowledge=knowledge, jar=jar)
+    assert [reference.agree(our.marks, their) for our, their in zip(ours * 2, theirs, strict=True)] == [True] * 12
+    assert ours[0] != ours[1]
+    assert [graph.kind for graph in ours[2:5]] == ["pag"] * 3
+    with pytest.raises(InputError, match=r"It has .*\.BossFci"):
+        learn_graph(frame, {"algorithm": "bfci"}, tetrad_jar=jar, progress=False)
+
+
+def test_tetrads_own_parameters_need_a_class():
+    run = CliRunner().invoke(main, ["search", "data.csv", "--algorithm", "fges", "--parameter", "maxDegree=1"])
+    assert (run.exit_code, "needs a Java class" in run.stderr) == (2, True)
 
 
 def test_the_command_takes_a_class_and_its_parameters(jar, tmp_path):

@@ -19,6 +19,7 @@ from tetrad_oct.search.tetrad.jars import Jar, open_jar
 from tetrad_oct.search.tetrad.wrappers import Wrapper, describe, parameter_keys
 
 _OUR_OPTIONS = {"timeLag": "lags= (--lags)", "numberResampling": "bootstrap= (--bootstrap)"}
+_SUCCESSORS = {"Bfci": "BossFci", "BossPag": "LvHeuristic", "LvLite": "Fcit"}
 
 
 @dataclass
@@ -53,6 +54,8 @@ class Release:
                 raise unknown(f"parameter in Tetrad {self.version}:", key, dict.fromkeys(listed))
         # Tetrad ignores a key that it does not read, and would run another search under this one's name.
         needed = [key for key, value in config.entry.parameters.items() if value and key not in listed]
+        if (later := config.entry.later_parameters) and set(later) <= set(listed):
+            needed = []
         if needed := needed + [key for key in config.changed_parameters if key not in (*listed, *known)]:
             raise NotInJar(
                 f"{config.label} needs the parameter {needed[0]}, which Tetrad {self.version} lacks. "
@@ -93,7 +96,8 @@ class Release:
     def _remedy(self, name: str) -> str:
         wrappers = (each for each in self._listing.classes.values() if each.startswith(WRAPPERS) and "$" not in each)
         by_name = {each.rpartition(".")[2].lower(): each for each in wrappers}
-        near = get_close_matches(name.rpartition(".")[2].lower(), by_name, n=1, cutoff=0.9)
+        short = name.rpartition(".")[2]
+        near = get_close_matches(_SUCCESSORS.get(short, short).lower(), by_name, n=1, cutoff=0.9)
         other = "" if self.jar else "Pass another release as tetrad_jar= (--tetrad-jar)."
         return f"It has {by_name[near[0]]}." if near else other
 

@@ -63,6 +63,7 @@ def search(data: str, output: str | None, preset: str | None, quiet: bool, as_js
     """Run one configuration on DATA and print its graph."""
     from tetrad_oct.api import learn_graph
     from tetrad_oct.graphs.formats.files import WRITABLE, suffix_of
+    from tetrad_oct.search.configs.config import names_class
 
     chosen = {name: flags.pop(name) for name in ("algorithm", "test", "score", *_OWN_SETTINGS)}
     config = (FGES_DOCUMENT if preset else {}) | {name: value for name, value in chosen.items() if value is not None}
@@ -71,6 +72,8 @@ def search(data: str, output: str | None, preset: str | None, quiet: bool, as_js
     check_destination(output, data, flags["knowledge"], flags["tetrad_jar"])
     if output:
         suffix_of(output, WRITABLE)
+    if flags["parameter"] and not names_class(config):
+        raise InputError("--parameter needs a Java class as --algorithm, --test or --score. Otherwise see --help.")
     config |= map(_tetrads_parameter, flags.pop("parameter"))
     frame = read_data(data, flags)
     if targets := flags.pop("targets"):

@@ -23,6 +23,7 @@ def run(view: View, config: Config) -> Marks:
             view = replace(view, names=[f"V{place}" for place in range(len(view.names))])
         targets["targets"] = "".join(f"{view.tetrad.names[column]}," for column in columns)
     if config["stock"]:
+        config = replace(config, tetrad=view.jar.version) if view.jar else config
         return _as_shipped(view, config, config.parameters() | targets)
     test, score = config.test or entry.unasked_test, config.score
     test, score = test and view.test_name(test), score and view.score_name(score)

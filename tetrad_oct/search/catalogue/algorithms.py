@@ -7,6 +7,8 @@ from tetrad_oct.search.catalogue.entries import CONTINUOUS, DISCRETE, Algorithm,
 _BOSS = "algorithm.oracle.cpdag.Boss"
 _STARTS = ("num_starts", "seed")
 _GUIDED = ("guided", "tolerance")
+_COLLIDERS = "colliderOrientationStyle"
+"""In later releases, PC and FCI decide colliders by the largest p-value (3) unless told to use sepsets (1)."""
 _READS_DATA: Parameters = {"readsData": True}
 """For a wrapper that looks at the data themselves, beside its test and score."""
 
@@ -18,6 +20,7 @@ def _pc(wrapper: str, stable: bool = False, max_p: bool = False) -> Algorithm:
         test=True,
         settings=("depth", "prevent_cycles"),
         parameters={"stableFAS": stable, "useMaxPHeuristic": max_p},
+        later_parameters={} if conservative else {_COLLIDERS: 3 if max_p else 1},
         runs="tetradoct.PcVariant" if stable or conservative else None,
         runs_with={"conservative": conservative},
         mends=("stable-skeleton",) if stable else (),
@@ -161,7 +164,7 @@ ALGORITHMS = {
     "mmhc": Algorithm(
         python="mmhc:search", finds="member", data_types=DISCRETE, settings=("alpha", "depth"), mends=("mmhc",), cost=10
     ),
-    "fci": _fci("Fci", "possible_dsep"),
+    "fci": _fci("Fci", "possible_dsep", later_parameters={_COLLIDERS: 1}),
     "fci-max": _fci("FciMax"),
     "cfci": _fci("Cfci", "possible_dsep"),
     "svar-fci": _svar("SvarFci", "depth"),

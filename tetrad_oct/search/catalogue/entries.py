@@ -92,6 +92,8 @@ class Algorithm(Entry):
     """The Java class that runs by default, where that is not the wrapper."""
     runs_with: Parameters = field(default_factory=dict)
     """Parameters for that class, of which Tetrad knows nothing."""
+    later_parameters: Parameters = field(default_factory=dict)
+    """What makes the wrapper this variant in releases after ours, in place of `parameters` that they dropped."""
     always_guided: bool = False
     """Whether it starts from guided BOSS's DAG whatever its settings. Its function then takes a `Guided` first."""
     takes_graph: bool = False

@@ -5,46 +5,66 @@ import re
 from tetrad_oct.errors import InputError
 from tetrad_oct.search.catalogue.entries import WRAPPERS
 
-_IN_OUR_JAR = {
-    "algorithm.oracle.cpdag": "Cstar Fas PcMb Pcd RestrictedBoss",
-    "algorithm.oracle.pag": "BossDumb PagSampleRfci RfciBsc SpFci",
-    "algorithm.continuous.dag": "FaskOrig IcaLingD",
-    "algorithm.multi": "FasLofs FaskVote FciIod ImagesBoss",
-    "algorithm.pairwise": "Eb FaskPw R1 R2 R3 Rskew RskewE Skew SkewE Tanh",
-    "algorithm.cluster": "Bpc Fofc Ftfc",
-    "algorithm.mixed": "Mgm",
-    "algorithm.other": "FactorAnalysis Glasso",
-    "independence": "BasisFunctionBicTest BdeuTest DiscreteBicTest Mvplrt ProbabilisticTest SemBicTest",
-    "score": "GicScores MagDgBicScore MVPBicScore ZhangShenBoundScore",
+_OURS, _NEWEST, _UNRELEASED = "", "the jar of Tetrad 7.6.10", "py-tetrad's jar"
+_BY_JAR = {
+    _OURS: {
+        "algorithm.oracle.cpdag": "Cstar Fas PcMb Pcd RestrictedBoss",
+        "algorithm.oracle.pag": "BossDumb PagSampleRfci RfciBsc SpFci",
+        "algorithm.continuous.dag": "FaskOrig IcaLingD",
+        "algorithm.multi": "FasLofs FaskVote FciIod ImagesBoss",
+        "algorithm.pairwise": "Eb FaskPw R1 R2 R3 Rskew RskewE Skew SkewE Tanh",
+        "algorithm.cluster": "Bpc Fofc Ftfc",
+        "algorithm.mixed": "Mgm",
+        "algorithm.other": "FactorAnalysis Glasso",
+        "independence": "BasisFunctionBicTest BdeuTest DiscreteBicTest Mvplrt ProbabilisticTest SemBicTest",
+        "score": "GicScores MagDgBicScore MVPBicScore ZhangShenBoundScore",
+    },
+    _NEWEST: {
+        "algorithm.oracle.cpdag": "Cam Cdnod CdnodPag Gin IsFges Pcmci TwoStep",
+        "algorithm.oracle.pag": "DmFcit DmPc FciCyclicPw Fcit FgesFci IsGfci LvHeuristic PagSamplingRfci",
+        "algorithm.other": "MimbuildBollen MimbuildPca",
+        "independence": "BasisFunctionLrt DgBicTest PoissonBicTest Rcit",
+        "score": "RankBicScore",
+    },
+    _UNRELEASED: {"independence": "FfCi", "score": "FfMl TRffBicScore"},
 }
-_IN_LATER_JARS = {
-    "algorithm.oracle.cpdag": "Cam Cdnod Gin IsFges Pcmci TwoStep",
-    "algorithm.oracle.pag": "DmFcit DmPc FciCyclicPw Fcit FgesFci IsGfci LvHeuristic",
-    "independence": "BasisFunctionLrt Rcit",
-    "score": "RankBicScore",
+_CANNOT_RUN = {
+    "FasLofs": "it is built from more than a test and a score",
+    **dict.fromkeys(
+        ["Bpc", "Fofc", "Ftfc", "FactorAnalysis", "Gin", "DmFcit", "DmPc", "MimbuildBollen", "MimbuildPca"],
+        "its graph has hidden variables as nodes of their own",
+    ),
 }
 _PACKAGES = {"algorithm": "algorithm", "test": "independence", "score": "score"}
+_SPELLED_OUT = {"mixedvariablepolynomial": "mvp", "mimbuild": "mimbuildpca"}
 
 
 def classes(later: bool) -> list[str]:
     """The full names of those in our own jar, or of those that only later releases have."""
-    table = _IN_LATER_JARS if later else _IN_OUR_JAR
-    return [f"{WRAPPERS}{package}.{name}" for package, names in table.items() for name in names.split()]
+    return [name for jar in _BY_JAR if (jar != _OURS) == later for name in _classes_in(jar)]
 
 
 def lacking(role: str, name: str) -> InputError | None:
     """The error for the name of an algorithm, test or score that Tetrad has and we do not; None for any other."""
-    for later in (False, True):
-        for full in classes(later):
-            if full.startswith(WRAPPERS + _PACKAGES[role]) and _plain(full.rpartition(".")[2]) == _plain(name):
-                where = "Later releases of Tetrad have" if later else "Tetrad has"
-                jar = ", and pass the jar of Tetrad 7.6.10 as tetrad_jar= (--tetrad-jar)" * later
-                return InputError(
-                    f"{where} the {role} {name!r}, but tetrad-oct does not offer it by name. "
-                    f"To run it as it ships, name its class, {full}{jar}."
-                )
+    wanted = _SPELLED_OUT.get(_plain(name), _plain(name))
+    for jar in _BY_JAR:
+        for full in _classes_in(jar):
+            short = full.rpartition(".")[2]
+            if not full.startswith(WRAPPERS + _PACKAGES[role]) or _plain(short) != wanted:
+                continue
+            fact = f"{'Later releases of Tetrad have' if jar else 'Tetrad has'} the {role} {name!r}, but tetrad-oct"
+            if short in _CANNOT_RUN:
+                return InputError(f"{fact} cannot run it: {_CANNOT_RUN[short]}.")
+            option = jar and f", and pass {jar} as tetrad_jar= (--tetrad-jar)"
+            return InputError(
+                f"{fact} does not offer it by name. To run it as it ships, name its class, {full}{option}."
+            )
     return None
 
 
+def _classes_in(jar: str) -> list[str]:
+    return [f"{WRAPPERS}{package}.{name}" for package, names in _BY_JAR[jar].items() for name in names.split()]
+
+
 def _plain(name: str) -> str:
-    return re.sub("^ica|(bound)?(scores?|test)?$", "", re.sub("[^a-z0-9]", "", name.lower()))
+    return re.sub("^ica|(?<=.)(bound|bic)?(scores?|test)?$", "", re.sub("[^a-z0-9]", "", name.lower()))

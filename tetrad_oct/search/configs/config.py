@@ -12,12 +12,13 @@ import numpy as np
 from tetrad_oct.errors import InputError, unknown
 from tetrad_oct.graphs.graph import Graph
 from tetrad_oct.search.catalogue.algorithms import ALGORITHMS
-from tetrad_oct.search.catalogue.by_class import algorithm_row, is_class, statistic_row
+from tetrad_oct.search.catalogue.by_class import SKELETON, algorithm_row, is_class, is_pairwise, statistic_row
 from tetrad_oct.search.catalogue.entries import Algorithm, Entry, GraphKind, Parameters, Statistic
 from tetrad_oct.search.catalogue.lacking import lacking
 from tetrad_oct.search.catalogue.mends import MENDS
 from tetrad_oct.search.catalogue.settings import SETTINGS
 from tetrad_oct.search.catalogue.statistics import SCORES, TESTS, USUAL_SCORE, USUAL_TEST
+from tetrad_oct.search.tetrad.jars import is_later
 from tetrad_oct.search.tetrad.launch import TETRAD_VERSION
 
 KEYS = ("algorithm", "test", "score", "graph", "name", "targets", *SETTINGS)
@@ -146,6 +147,10 @@ class Config:
         """Tetrad's class for the "algorithm", and for the "test" and "score" if it is given them."""
         named = {"test": self.test or self.entry.unasked_test, "score": self.score}
         statistics = {role: statistic_row(name).java_class for role, name in named.items() if name}
+        if is_later(self.tetrad):
+            statistics = {
+                role: name and name.replace("GaussianLRT", "GaussianLrt") for role, name in statistics.items()
+            }
         return {"algorithm": self.entry.java_class, **statistics}
 
     @property
@@ -238,6 +243,8 @@ class Config:
         for name, key in self._parameter_keys.items():
             if name not in self.entry.unset_at_default or self._is_set(name):
                 parameters[key] = self[name]
+        if is_later(self.tetrad):
+            parameters |= self.entry.later_parameters
         if self.entry.takes_targets and "targets" in self.settings:
             parameters["targets"] = ",".join(self["targets"])
         return parameters | self.own_parameters
@@ -259,6 +266,7 @@ class Config:
         if not self.searches:
             return f"The {self.algorithm} graph needs no search."
         lines = [f"{role.title()}: {name or 'none'}" for role, name in self.classes.items()]
+        lines += [f"Skeleton: {SKELETON}"] * is_pairwise(self.algorithm)
         parameters = ", ".join(
             f"{key}={value if isinstance(value, str) else str(value).lower()}"
             for key, value in self.parameters().items()

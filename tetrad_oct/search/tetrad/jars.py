@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tetrad_oct.errors import InputError
+from tetrad_oct.search.tetrad.launch import TETRAD_VERSION
 
 _OPTION = "tetrad_jar= (--tetrad-jar)"
 _ALGORITHM = "edu.cmu.tetrad.algcomparison.algorithm.Algorithm"
@@ -28,12 +29,16 @@ class Jar:
     def flags(self) -> list[str]:
         """The JVM flags that this release needs in place of ours."""
         # Up to 7.6.5, Tetrad computes covariances on half of the processors, and on one it divides by zero.
-        is_old = [int(number) for number in re.findall(r"\d+", self.version)] < [7, 6, 6]
-        return ["-XX:ActiveProcessorCount=2"] * is_old
+        return ["-XX:ActiveProcessorCount=2"] * (_numbers(self.version) < [7, 6, 6])
 
     def spelled(self, name: str) -> str | None:
         """A class as this jar spells it, if it has it. Releases differ in case, as in `LRT` and `Lrt`."""
         return self.classes.get(name.lower())
+
+
+def is_later(version: str) -> bool:
+    """Whether this release came after the one in this package."""
+    return _numbers(version) > _numbers(TETRAD_VERSION)
 
 
 def open_jar(given: Any) -> Jar:
@@ -60,3 +65,7 @@ def open_jar(given: Any) -> Jar:
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]

@@ -114,7 +114,7 @@ class TetradSample:
         _, pair, count = np.unique(np.sort(edges[:, :2]), axis=0, return_inverse=True, return_counts=True)
         if (is_doubled := count[pair.ravel()] > 1).any() and not feedback:
             a, b = (self._names[column] for column in edges[is_doubled][0, :2])
-            raise SearchError(f"Tetrad put two edges between {a!r} and {b!r}, which only the kind 'cyclic' can have")
+            raise SearchError(f"Tetrad put two edges between {a!r} and {b!r}, which needs a class with kind='cyclic'")
         edges[is_doubled, 2:] = TAIL
         return from_edge_list(len(self._names), edges)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from tetrad_oct.search.catalogue.by_class import SKELETON, is_pairwise
 from tetrad_oct.search.catalogue.entries import WRAPPERS
 from tetrad_oct.search.tetrad.jars import Jar
 
@@ -38,11 +39,13 @@ def describe(jar: Jar | None, name: str) -> Wrapper:
 
         ways = [tuple(map(role_of, each.getParameterTypes())) for each in found.getConstructors()]
         ways = [way for way in ways if {*way} <= {"test", "score"} and len({*way}) == len(way)]
+        ways = [("test",)] if is_pairwise(name) else ways
         if not ways or not role_of(found) or java("java.lang.reflect.Modifier").isAbstract(found.getModifiers()):
             return Wrapper(None)
         takes = tuple(role for role in ("test", "score") if role in max(ways, key=len))
         usual = {"test": "independence.FisherZ", "score": "score.SemBicScore"}
         parts = [java(WRAPPERS + usual[str(role)], jar)() for role in max(ways, key=len)]
+        parts = [java(SKELETON, jar)(*parts)] if is_pairwise(name) else parts
         return Wrapper(
             role_of(found),
             takes,
