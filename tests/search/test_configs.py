@@ -95,6 +95,7 @@ def test_a_mistake_is_named(configs, message):
         ({"algorithm": "fci"}, "tail-rules"),
         ({"algorithm": "pc", "test": "dg-lrt"}, "dg-statistic"),
         ({"algorithm": "m3hc"}, "m3hc"),
+        ({"algorithm": "boss", "tolerance": 0.01}, "guided"),
         ({"algorithm": "fges", "score": "dg-bic", "structure_prior": 1}, "structure-prior"),
     ],
 )

@@ -40,7 +40,8 @@ MENDS = {
         setting="guided",
     ),
     "tolerance": Mend(
-        "The search could join only the pairs that several models found by more than misfit can explain.",
+        "The search could join only the pairs that several models found by more than misfit can explain. Without "
+        "hidden causes, its score also favoured each pair's likelier direction.",
         setting="tolerance",
     ),
     "hidden-causes": Mend("From guided BOSS's DAG, tetrad-oct's local search over MAGs looked for hidden causes."),

@@ -291,6 +291,8 @@ class Config:
         return {name: key for name, key in keys.items() if key}
 
     def _is_set(self, setting: str | None) -> bool:
+        if setting == "guided":
+            return self.is_guided
         return setting is None or self[setting] != SETTINGS[setting].default
 
     def _is_standardised(self, data_type: str) -> bool:
