@@ -116,7 +116,7 @@ def test_summary_rows(people, tmp_path, statistics, titled):
 
 
 def test_a_row_of_dashes_under_the_names_is_skipped(people, tmp_path):
-    dashes = ",".join("-" * people.shape[1])
+    dashes = ",".join("" if dtype.kind == "O" else "-" for dtype in people.dtypes)
     (tmp_path / "t.csv").write_text(people.to_csv(index=False).replace("\n", f"\n{dashes}\n", 1))
     table = table_of(tmp_path / "t.csv")
     assert_same(table, table_of(people))
