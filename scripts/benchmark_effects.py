@@ -292,7 +292,9 @@ def dowhy(trials):
         data = trial.data.dropna().replace({"t": {"a": 0, "b": np.nan, "c": 1}}).dropna().astype(float)
         model = CausalModel(data, "t", "y", graph=trial.graph.to_networkx())
         estimand = model.identify_effect(method_name="maximal-adjustment")
-        assert set(estimand.get_backdoor_variables()) == set(trial.graph.adjustment_set("t", "y", True).variables)
+        assert set(estimand.get_backdoor_variables()) == set(
+            trial.graph.adjustment_set("t", "y", efficient=True).variables
+        )
         found = model.estimate_effect(estimand, method_name="backdoor.linear_regression", effect_modifiers=[])
         low, high = np.ravel(found.get_confidence_intervals())
         answers.append([answer(trial), (found.value - trial.truth, low <= trial.truth <= high)])
