@@ -208,6 +208,7 @@ def test_ebic_has_the_published_penalty():
         ({"algorithm": "fges-mb", "targets": ["bmi"]}, {}, "Did you mean 'BMI'"),
         ({"algorithm": "fges", "score": "ebic", "gamma": 1.5}, {}, "from 0 to 1"),
         ({"algorithm": "fcit"}, {}, r"Later releases of Tetrad have the algorithm 'fcit'.*pag\.Fcit"),
+        ({"algorithm": "cstar"}, {}, "cannot run it: its main result is a table"),
         ({"algorithm": "cd-nod"}, {}, r"cpdag\.Cdnod"),
         ({"algorithm": "fofc"}, {}, "Tetrad has the algorithm 'fofc', but tetrad-oct cannot run it: its graph has hid"),
         ({"algorithm": "pc", "test": "ffci"}, {}, r"independence\.FfCi, and pass py-tetrad's jar"),

@@ -29,6 +29,7 @@ _BY_JAR = {
     _UNRELEASED: {"independence": "FfCi", "score": "FfMl TRffBicScore"},
 }
 _CANNOT_RUN = {
+    "Cstar": "its main result is a table of effects, not a graph",
     "FasLofs": "it is built from more than a test and a score",
     **dict.fromkeys(
         ["Bpc", "Fofc", "Ftfc", "FactorAnalysis", "Gin", "DmFcit", "DmPc", "MimbuildBollen", "MimbuildPca"],
