@@ -158,3 +158,14 @@ def test_gaps_in_independent_columns_make_no_edge(pattern, kind):
     result = tune_with_tetrad(with_gaps(pattern, kind, 20), progress=False)
     assert result.graph.edges() == []
     assert any("Seldom observed together" in note.message for note in result.notes) == (pattern == "two forms")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("noise", "kind"), [("exponential", "dag"), ("normal", "cpdag")])
+def test_a_dag_beats_its_class_only_where_the_rows_show_its_directions(noise, kind, order):
+    data = pd.DataFrame(getattr(np.random.default_rng(0), noise)(size=(1000, 3)).cumsum(axis=1), columns=[*"abc"])
+    chain = [("a", "-->", "b"), ("b", "-->", "c")]
+    grid = [{"algorithm": "fges"}, {"algorithm": "boss-lingam"}][::order]
+    graph = tune_with_tetrad(data, grid, progress=False).graph
+    assert graph.kind == kind
+    assert graph.edges() == (chain if kind == "dag" else [(a, "---", b) for a, _, b in chain])

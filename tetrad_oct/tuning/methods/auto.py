@@ -9,7 +9,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from statistics import NormalDist
+from statistics import NormalDist, median
 
 import numpy as np
 
@@ -33,6 +33,8 @@ WITHIN_NOISE = NormalDist().cdf(-0.5)
 """The p-value of a gap of half a standard error."""
 TOLERANCES = {Fit.COARSE: 0.003, Fit.POOR: 0.01}
 _FINALISTS = 3
+_CLEAR_LEAD = 3.0
+"""In log likelihood, the lead over its reverse at which the held-out rows settle an edge's direction."""
 
 
 def measure(candidates: Sequence[Candidate], proposer: Proposer, scorer: Scorer) -> Measures:
@@ -59,10 +61,14 @@ def choose(measures: Measures) -> Choice:
     leader = max(rivals, key=score.__getitem__)
     by_score = sorted(rivals, key=lambda config: -round(score[config], 6))
     tied = list(takewhile(lambda config: p_value[config] > WITHIN_NOISE or score[config] == score[leader], by_score))
-    winner = min(
-        (each for each in tied if claims[each] <= claims[leader]),
-        key=lambda each: (len(rivals[each].edges), claims[each], -round(score[each], 6), not each.is_plain_tetrad),
-    )
+
+    def preference(config: Config) -> tuple:
+        graph = rivals[config]
+        # A class scores as its best member, so it ties with that DAG, which wins if most directions are clear.
+        lead = _CLEAR_LEAD if graph.kind == "dag" else measures.columns["open_lead"][config]
+        return len(graph.edges), claims[config], -round(score[config], 6), lead, not config.is_plain_tetrad
+
+    winner = min((each for each in tied if claims[each] <= claims[leader]), key=preference)
     if measures.cautious in measures.eligible:
         return Choice(measures.cautious, [measures.cautious], _caution(winner, measures.fit), score)
     graphs, close = len({graph.key for graph in rivals.values()}), len({rivals[config].key for config in tied})
@@ -97,6 +103,7 @@ def _held_out(candidates: Sequence[Candidate], scorer: Scorer) -> Measures:
             key: _p_value(score[leader] - score[key], scored[leader].chunks - scored[key].chunks) for key in graphs
         },
         "claims": claims,
+        "open_lead": {key: median(scored[key].margins.values() or [0]) for key in graphs},
     }
     columns = {name: {each.config: values[each.graph.key] for each in judged} for name, values in by_graph.items()}
     return Measures(list(candidates), columns)
