@@ -22,8 +22,8 @@ TETRAD = (
     "9bb2668ccc0dc77b1b84a7ec601927d1ea78da302f22fc9479bdff68fc519172",
 )
 COMPILER = (
-    "org.eclipse.jdt:ecj:3.45.0:",
-    "c8f5e66787ea6e4e0394ba3051c86a4edc50683ce9850f71739646529a99a2d7",
+    "org.eclipse.jdt:ecj:3.46.100:",
+    "74c93172475fee0cd4e6eefb44233516dd40525642da35d009146d97ea598229",
 )
 
 
@@ -73,7 +73,7 @@ def build() -> None:
     with tempfile.TemporaryDirectory(dir=LIBRARY) as folder:
         classes = Path(folder) / "classes"
         tetrad = shutil.copyfile(published, Path(folder) / "tetrad.jar")
-        options = ["-22", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-cp", tetrad, "-d", classes]
+        options = ["-25", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-cp", tetrad, "-d", classes]
         run_java("-jar", compiler, *options, *sorted(SOURCES.rglob("*.java")))
         defaults = run_java("-cp", f"{classes}{os.pathsep}{tetrad}", "tetradoct.Settings")
         (classes / "tetradoct" / "defaults.txt").write_bytes(defaults)

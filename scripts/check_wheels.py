@@ -25,7 +25,7 @@ SYSTEMS = {
     "macosx_12_0_x86_64": _MAC | {"platform_machine": "x86_64"},
     "macosx_12_0_arm64": _MAC | {"platform_machine": "arm64"},
 }
-PYTHONS = re.findall(r"Python :: (3\.\d+)", "\n".join(PROJECT["project"]["classifiers"]))
+PYTHONS = (Path(__file__).parents[1] / ".python-version").read_text().split()
 NEEDED = [
     *PROJECT["build-system"]["requires"],
     *PROJECT["project"]["dependencies"],
@@ -38,6 +38,8 @@ def applicable(requirements, system, python, extras=()):
     facts = SYSTEMS[system] | {"python_version": python, "python_full_version": f"{python}.99"}
     for requirement in map(Requirement, requirements):
         condition, requirement.marker = requirement.marker, None
+        if system == "macosx_12_0_x86_64" and requirement.name == "numba":
+            continue  # It has no wheel for Intel Macs, which get it from conda-forge.
         if not condition or any(condition.evaluate(facts | {"extra": extra}) for extra in ("", *extras)):
             yield requirement
 

@@ -15,12 +15,11 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from check_wheels import NEEDED, download
+from check_wheels import NEEDED, PYTHONS, download
 from jgo.maven import MavenContext
 
 ROOT = Path(__file__).resolve().parents[1]
-PYTHON = "3.11"
-"""Later versions call a function that Wine 8 lacks."""
+PYTHON = PYTHONS[0]
 TESTS = ["tests/running/test_processes.py", "tests/running/test_limits.py", "tests/search/test_orders.py"]
 
 
@@ -42,6 +41,8 @@ def install():
     # Extensions written in Rust need one function of a library that Wine 8 lacks. Wine has it under an older name.
     Path("random.def").write_text("LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
     run("ld", "-m", "i386pep", "--shared", "--entry=0", "random.def", "-o", "python/bcryptprimitives.dll")
+    # Wine 8 also lacks CopyFile2, without which shutil copies files by itself.
+    Path("python/Lib/sitecustomize.py").write_text("import _winapi\ndel _winapi.CopyFile2\n")
     run("wine", "winecfg", "-v", "win10")
     run("wine", "python/python.exe", "-m", "venv", "José M")
     programs = Path("José M/Scripts").resolve()

@@ -87,7 +87,7 @@ def compare(
         unquoted.write_bytes(header.replace(b'"', b"") + b"\n" + rows)
         requests, names = list(map(request, configs)), list(map(str, table.names))
         theirs = tetrads_graphs(unquoted, requests, delimiter, max_categories, knowledge, timeout, names=names)
-    return dict(zip(configs, map(verdict, our_graphs(table, constraints, configs), theirs), strict=True))
+    return dict(zip(configs, map(verdict, our_graphs(table, constraints, configs), theirs, strict=True), strict=True))
 
 
 @click.command()

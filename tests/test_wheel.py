@@ -10,7 +10,6 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
-from check_wheels import NEEDED, applicable
 from jgo.maven import MavenContext
 
 ROOT = Path(__file__).parents[1]
@@ -67,10 +66,3 @@ def test_a_proxy_that_refuses_the_jars_gives_a_short_message_whose_remedy_works(
         shutil.copyfile(MavenContext().repo_cache / place.relative_to(tmp_path / "maven"), place)
     assert build().returncode == 0
     assert sorted(jar.name for jar in (tmp_path / "tetrad_oct").rglob("*.jar")) == ["bridge.jar", "tetrad.jar"]
-
-
-@pytest.mark.parametrize(("system", "is_held"), [("macosx_12_0_x86_64", True), ("macosx_12_0_arm64", False)])
-def test_only_intel_macs_are_held_to_the_last_numba_that_has_a_wheel_for_them(system, is_held):
-    bounds = [each.specifier for each in applicable(NEEDED, system, "3.12") if each.name == "numba"]
-    assert all("0.62.1" in bound for bound in bounds)
-    assert any("0.63.0" not in bound for bound in bounds) == is_held

@@ -4,24 +4,22 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import platformdirs
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 # Compiled functions are handed their working arrays, so reference counting would be pure overhead.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 
 
-def compiled(function: F) -> F:
+def compiled[F: Callable[..., Any]](function: F) -> F:
     """The function compiled on its first call."""
     from numba import njit
 
     return _cached(function, lambda cache: njit(cache=cache, **OPTIONS)(function))
 
 
-def inlined(function: F) -> F:
+def inlined[F: Callable[..., Any]](function: F) -> F:
     """A small function that compiled ones hold a copy of, as a call would cost more than its work."""
     from numba import njit
 

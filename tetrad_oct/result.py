@@ -40,7 +40,7 @@ class LearnedGraph(Graph):
     mends: dict[str, str]
     notes: tuple[Note, ...]
     versions: dict[str, str]
-    bootstrap: "pd.DataFrame | None"
+    bootstrap: pd.DataFrame | None
 
 
 class Result(Findings):
@@ -70,7 +70,7 @@ class Result(Findings):
         2
     """
 
-    def plot(self, path: str | PathLike[str] | None = None) -> "Picture":
+    def plot(self, path: str | PathLike[str] | None = None) -> Picture:
         """Draws the graph with its evidence, and saves it if `path` (.svg, .png or .pdf) is given.
 
         Doubtful edges are dashed, doubtful arrowheads are hollow, and signs are written on the edges.

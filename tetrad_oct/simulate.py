@@ -218,7 +218,7 @@ def _range(name: str, ends: Range) -> Range:
         low, high = ends
         if 0 <= low <= high < inf and high > 0:
             return low, high
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError(f"{name} must be a pair (low, high) with 0 <= low <= high and high > 0, not {ends!r}.")
 

@@ -51,7 +51,7 @@ def test_the_plainest_models_equal_scikit_learns(splitter):
     residuals, logs = [], []
     for train, test in ((train, np.sort(test)) for train, test in pairs):
         residuals += list(y[test] - LinearRegression().fit(x[train], y[train]).predict(x[test]))
-        shares = LogisticRegression(C=4).fit(x[train], label[train]).predict_proba(x[test])
+        shares = LogisticRegression(alpha=0.25).fit(x[train], label[train]).predict_proba(x[test])
         logs += list(np.log(shares[np.arange(len(test)), label[test]]))
     assert numbers.Case(columns, 2, (0, 1), False).linear_residuals * y.std() == pytest.approx(residuals, abs=1e-4)
     (fit,) = categories.logistic(numbers.Case(columns, 3, (0, 1), False))

@@ -146,7 +146,7 @@ def test_units_change_nothing(data_type):
     configs = [{"algorithm": "pc", "test": "cg-lrt"}, {"algorithm": "fci"}, {"algorithm": "grasp"}]
     configs += [{"algorithm": "fges", "score": score} for score in ("cg-bic", "dg-bic", "basis-function-bic")]
     configs += [{"algorithm": "boss"}, {"algorithm": "fges", "score": "cg-bic", "stock": True}]
-    *ours, stock = map(np.array_equal, graphs(frame, configs), graphs(rescaled, configs))
+    *ours, stock = map(np.array_equal, graphs(frame, configs), graphs(rescaled, configs), strict=True)
     assert all(ours)
     assert not stock
 
@@ -163,7 +163,7 @@ def test_a_category_that_the_rows_lack_changes_nothing():
     values = study("discrete").to_numpy(float)
     levels = values.max(axis=0).astype(int) + 1
     *ours, stock = map(
-        np.array_equal, workers.call(search, values, levels), workers.call(search, values + 3, levels + 3)
+        np.array_equal, workers.call(search, values, levels), workers.call(search, values + 3, levels + 3), strict=True
     )
     assert all(ours)
     assert not stock

@@ -64,7 +64,7 @@ def test_graphs_equal_those_of_that_jar_and_not_all_those_of_ours(jar, tmp_path)
     )
     ours = [learn_graph(frame, each, knowledge=knowledge, tetrad_jar=jar, progress=False) for each in cases.values()]
     assert [reference.agree(our.marks, their) for our, their in zip(ours, theirs, strict=True)] == [True] * len(cases)
-    assert not all(map(reference.agree, theirs, bundled))
+    assert not all(map(reference.agree, theirs, bundled, strict=True))
     assert all(graph.config["stock"] and not graph.mends for graph in ours)
 
 

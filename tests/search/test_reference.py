@@ -211,7 +211,7 @@ def test_a_recipe_repeats_the_graph_in_plain_tetrad(tmp_path):
     checked = [Config.from_dict(config) for config in configs]
     assert not any("No equal" in config.tetrad_recipe() for config in checked)
     theirs = reference.tetrads_graphs(tmp_path / "data.txt", list(map(reference.request, checked)))
-    assert list(map(reference.agree, graphs(frame, configs), theirs)) == [True] * len(configs)
+    assert list(map(reference.agree, graphs(frame, configs), theirs, strict=True)) == [True] * len(configs)
 
 
 def test_the_script_compares_a_users_file(tmp_path):
@@ -227,4 +227,4 @@ def test_grasp_settles_ties_as_tetrad_does_on_a_real_file(public_data):
     data = public_data / "sachs" / "sachs.2005.continuous.txt"
     configs = [{"algorithm": "grasp", "score": score} for score in ("sem-bic", "dg-bic")]
     theirs = reference.tetrads_graphs(data, [reference.request(Config.from_dict(config)) for config in configs])
-    assert list(map(reference.agree, graphs(data, configs), theirs)) == [True, True]
+    assert list(map(reference.agree, graphs(data, configs), theirs, strict=True)) == [True, True]

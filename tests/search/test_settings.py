@@ -97,4 +97,4 @@ def test_ranks_make_a_search_blind_to_increasing_transformations():
     frame = study()
     skewed = np.exp(4 * (frame - frame.mean()) / frame.std())
     configs = [{"algorithm": "boss", "ranks": ranks} for ranks in (True, False)]
-    assert list(map(np.array_equal, graphs(frame, configs), graphs(skewed, configs))) == [True, False]
+    assert list(map(np.array_equal, graphs(frame, configs), graphs(skewed, configs), strict=True)) == [True, False]

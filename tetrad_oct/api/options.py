@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from tetrad_oct.running.workers.machine import worker_count
 from tetrad_oct.tuning.selecting import METHODS
 
 MOST_JOBS = 1024
-T = TypeVar("T")
 
 MOST_RESAMPLES = 100_000
 
@@ -64,7 +63,7 @@ def search_limit(table: Table) -> float:
     return float(np.clip(round(60 * math.sqrt(table.values.size / 1e5), -1), 60, 1800))
 
 
-def fitted(data: Any, asked: DataOptions, fit: Callable[[Table], T]) -> tuple[DataOptions, Table, Constraints, T]:
+def fitted[T](data: Any, asked: DataOptions, fit: Callable[[Table], T]) -> tuple[DataOptions, Table, Constraints, T]:
     """The prepared data and what `fit` makes of it. Inferred scales and codes give way if `fit` needs other types."""
     table, constraints = prepare(data, asked)
     try:

@@ -29,7 +29,7 @@ class Release:
     _wrappers: dict[str, Wrapper] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, tetrad_jar: Any) -> "Release":
+    def of(cls, tetrad_jar: Any) -> Release:
         return cls(None if tetrad_jar is None else open_jar(tetrad_jar))
 
     @property

@@ -42,7 +42,7 @@ class DataOptions:
     """Columns to keep where the audit has a choice."""
 
     @classmethod
-    def among(cls, arguments: Mapping[str, Any]) -> "DataOptions":
+    def among(cls, arguments: Mapping[str, Any]) -> DataOptions:
         """The data options among the arguments of a call, which has them under the same names."""
         return cls(**{field.name: arguments[field.name] for field in fields(cls) if field.name in arguments})
 

@@ -86,7 +86,7 @@ class Design:
         count = int(times.max()) + 1
         is_serial = bool(table.lagged) or is_series(table.values, clock)
         has_past = clock.take(rows).earlier(1) >= 0
-        self._has_trends = is_serial and has_past.sum() >= _ENOUGH_STEPS
+        self._has_trends = is_serial and int(has_past.sum()) >= _ENOUGH_STEPS
         if len(rows) >= _ENOUGH_PER_TIME * count and _varying(treatment, times[rows]):
             self._absorbed.append(times)
             self._has_trends = False

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _WIDTH, _MOST_CASES, _MOST_NAMES = 110, 12, 12
 
 
-def summary(effect: "Effect") -> str:
+def summary(effect: Effect) -> str:
     heading = f"Effect of {effect.treatment} on {effect.outcome}: "
     reason = f"That is because {effect.reason}."
     if effect.estimate is None:
@@ -41,7 +41,7 @@ def _points(sentences: list[str] | tuple[str, ...], indent: int = 2) -> list[str
     return [line for sentence in sentences for line in wrapper.wrap(sentence)]
 
 
-def _meaning(effect: "Effect") -> str:
+def _meaning(effect: Effect) -> str:
     x, y, categories = effect.treatment, effect.outcome, effect.categories
     changed = y if effect.event is None else f"the probability that {y} is {effect.event}"
     if not categories:
@@ -51,7 +51,7 @@ def _meaning(effect: "Effect") -> str:
     return f"The average change in {changed} {step}" + (f", from {effect.rows:,} rows." if effect.rows else ".")
 
 
-def _adjusted(effect: "Effect") -> str:
+def _adjusted(effect: Effect) -> str:
     called_for = tuple(name for name in effect.adjustment if name not in effect.added)
     text = f"Adjusted for {_names(called_for)}" if called_for else "The graph calls for no adjustment"
     if effect.added:
@@ -59,7 +59,7 @@ def _adjusted(effect: "Effect") -> str:
     return f"{text}{_names(effect.added)}."
 
 
-def _cases(title: str, cases: tuple["Case", ...]) -> list[str]:
+def _cases(title: str, cases: tuple[Case, ...]) -> list[str]:
     if not cases:
         return []
     lines = [title]
@@ -77,7 +77,7 @@ def _cases(title: str, cases: tuple["Case", ...]) -> list[str]:
     return lines + [f"  ... and {len(cases) - _MOST_CASES:,} more"] * (len(cases) > _MOST_CASES)
 
 
-def _sizes(found: "Effect | Case", label: str) -> list[str]:
+def _sizes(found: Effect | Case, label: str) -> list[str]:
     """Each estimate with its interval, to as many places as the interval's width warrants."""
     if found.estimate is None:
         return ["no estimate"]

@@ -25,7 +25,7 @@ class EdgeSets:
         self._far_tails: list[set[int]] = [set() for _ in self.nodes]
 
     @classmethod
-    def of(cls, marks: Marks) -> "EdgeSets":
+    def of(cls, marks: Marks) -> EdgeSets:
         """The graph of a matrix of marks."""
         graph = cls(len(marks))
         rows, columns = np.divmod(np.flatnonzero(marks != 0), max(len(marks), 1))
@@ -33,7 +33,7 @@ class EdgeSets:
             graph.set_mark(u, v, mark)
         return graph
 
-    def copy(self, new_nodes: int = 0) -> "EdgeSets":
+    def copy(self, new_nodes: int = 0) -> EdgeSets:
         """An independent copy, with some more nodes at the end if asked."""
         graph = EdgeSets(new_nodes)
         graph.nodes = range(len(self.nodes) + new_nodes)

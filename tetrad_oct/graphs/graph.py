@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from tetrad_oct.graphs.drawing import Picture
 
 __all__ = ["ENDS", "MARKS", "SYMBOLS", "Adjustment", "Edge", "Graph"]
-
-T = TypeVar("T")
 
 
 class Graph(Structure):
@@ -71,7 +69,7 @@ class Graph(Structure):
         kind: str | None = None,
         unmeasured: Iterable[Name] = (),
         selected: Iterable[Name] = (),
-    ) -> "Graph":
+    ) -> Graph:
         """Return the graph with the edges `(a, mark, b)`. Reversed marks such as `<--` are accepted.
 
         Edges `-->` and `<->` alone make an ADMG, in which a pair may have both; pass `latent=True` if
@@ -196,7 +194,7 @@ class Graph(Structure):
         """
         return _at_most(limit, self._effect(x, y).cases(), "cases")
 
-    def to_dag(self) -> "Graph":
+    def to_dag(self) -> Graph:
         """Return one DAG of this class. The data do not favour its directions for the open edges.
 
         If no DAG fits the edges, a nearby one comes with a GraphWarning. Raises InputError if the
@@ -247,7 +245,7 @@ class Graph(Structure):
     # Files and other libraries
 
     @staticmethod
-    def read(path: str | PathLike[str], *, kind: str | None = None) -> "Graph":
+    def read(path: str | PathLike[str], *, kind: str | None = None) -> Graph:
         """Return the graph in a .txt (Tetrad's text), .json, .graphml, .dot, .gv, .dagitty or .csv file.
 
         `kind` overrules what the file says or implies. Raises InputError if the file cannot be read.
@@ -273,7 +271,7 @@ class Graph(Structure):
             files.write(self, path)
 
     @staticmethod
-    def from_text(text: str, *, kind: str | None = None) -> "Graph":
+    def from_text(text: str, *, kind: str | None = None) -> Graph:
         """Return the graph in dagitty's model code, or in Tetrad's text, which `str(graph)` gives in py-tetrad.
 
         `kind` overrules what the text says or implies. Raises InputError if the text is neither.
@@ -293,7 +291,7 @@ class Graph(Structure):
         """
         return tetrad_text.dumps(self)
 
-    def edge_table(self) -> "pd.DataFrame":
+    def edge_table(self) -> pd.DataFrame:
         """Return a DataFrame with a row per edge, in the columns a, mark and b.
 
         >>> from tetrad_oct import Graph
@@ -305,7 +303,7 @@ class Graph(Structure):
 
         return pd.DataFrame(self.edges(), columns=["a", "mark", "b"])
 
-    def to_networkx(self) -> "nx.Graph":
+    def to_networkx(self) -> nx.Graph:
         """Return a `DiGraph` if every edge is `-->`, or else an undirected graph whose edges carry their marks.
 
         The undirected one is a `MultiGraph` if some pair has two edges.
@@ -319,7 +317,7 @@ class Graph(Structure):
         return network.to_networkx(self)
 
     @staticmethod
-    def from_networkx(graph: "nx.Graph", *, kind: str | None = None) -> "Graph":
+    def from_networkx(graph: nx.Graph, *, kind: str | None = None) -> Graph:
         """Return the `Graph` of a networkx graph, undoing `to_networkx`.
 
         An edge without a `mark` is `-->` in a `DiGraph` and `---` in a `Graph`. Raises InputError for
@@ -334,7 +332,7 @@ class Graph(Structure):
 
         return Graph._described(network.from_networkx(graph), kind)
 
-    def to_matrix(self, coding: str) -> "pd.DataFrame":
+    def to_matrix(self, coding: str) -> pd.DataFrame:
         """Return the adjacency matrix in the coding "amat.cpdag", "amat.pag" (both pcalg's) or "causal-learn".
 
         Raises InputError for another coding, or for an edge that the coding cannot hold.
@@ -349,13 +347,13 @@ class Graph(Structure):
 
     @staticmethod
     def from_matrix(
-        matrix: "pd.DataFrame | ArrayLike",
+        matrix: pd.DataFrame | ArrayLike,
         coding: str,
         nodes: Iterable[Name] | None = None,
         latent: bool | None = None,
         *,
         kind: str | None = None,
-    ) -> "Graph":
+    ) -> Graph:
         """Return the graph of an adjacency matrix, undoing `to_matrix`. `latent` and `kind` are those of `Graph`.
 
         The names are `nodes`, else a frame's columns, else 0, 1, ... Raises InputError if the matrix does
@@ -374,10 +372,10 @@ class Graph(Structure):
         path: str | PathLike[str] | None = None,
         *,
         confidence: Mapping[tuple[Name, Name], float] | None = None,
-        evidence: "pd.DataFrame | None" = None,
+        evidence: pd.DataFrame | None = None,
         lags: Mapping[Name, tuple[Name, int]] | None = None,
         legend: bool = True,
-    ) -> "Picture":
+    ) -> Picture:
         """Return a `Picture`, which Jupyter shows. It is also saved if `path` (.svg, .png or .pdf) is given.
 
         Args:
@@ -412,7 +410,7 @@ def _cycles_error() -> InputError:
     return InputError("This question needs a graph without cycles, but this one allows variables to cause each other.")
 
 
-def _at_most(limit: int | None, found: Iterator[T], what: str) -> list[T]:
+def _at_most[T](limit: int | None, found: Iterator[T], what: str) -> list[T]:
     """The first `limit` answers, with a warning if there are more."""
     first = list(islice(found, None if limit is None else whole_number("limit", limit, 1)))
     if next(found, None) is not None:

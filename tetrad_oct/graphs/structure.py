@@ -285,7 +285,7 @@ def _positions(nodes: Iterable[Name]) -> dict[Name, int]:
 def _position(positions: dict[Name, int], name: Name) -> int:
     try:
         return positions[name]
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         raise unknown("variable", name, positions) from None
 
 

@@ -106,8 +106,8 @@ def _held_out(scored: Scored, scorer: Scorer) -> tuple[dict[Pair, float], dict[P
     changes = {}
     for b, parents in scored.parents.items():
         for a in parents:
-            without = (b, tuple(other for other in parents if other != a))
-            changes[a, b] = (b, parents), without, (a, scored.parents[a]), (a, tuple(sorted((*scored.parents[a], b))))
+            fewer = (b, tuple(other for other in parents if other != a))
+            changes[a, b] = (b, parents), fewer, (a, scored.parents[a]), (a, tuple(sorted((*scored.parents[a], b))))
     known = scorer.likelihoods(factor for factors in changes.values() for factor in factors)
     gains, leads = {}, {}
     for (a, b), factors in changes.items():

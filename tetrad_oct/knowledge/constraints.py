@@ -21,7 +21,7 @@ class Constraints:
     def __bool__(self) -> bool:
         return bool(self.tiers or self.forbidden or self.required)
 
-    def among(self, columns: Iterable[int]) -> "Constraints":
+    def among(self, columns: Iterable[int]) -> Constraints:
         """What is known about these columns alone, by their positions among themselves."""
         new = {int(column): position for position, column in enumerate(columns)}
         tiers = tuple(tuple(new[member] for member in tier if member in new) for tier in self.tiers)

@@ -83,7 +83,7 @@ class Knowledge:
         object.__setattr__(self, "required", _edges("required", required))
 
     @classmethod
-    def read(cls, path: str | PathLike[str]) -> "Knowledge":
+    def read(cls, path: str | PathLike[str]) -> Knowledge:
         """Read a Tetrad knowledge file.
 
         Returns:
@@ -108,7 +108,7 @@ class Knowledge:
             raise InputError(f"Cannot read the knowledge file {path}. {error}") from error
 
     @classmethod
-    def from_text(cls, text: str) -> "Knowledge":
+    def from_text(cls, text: str) -> Knowledge:
         """Parse Tetrad's knowledge format. A name with a space is put in double quotes, or has `%20` for it.
 
         Returns:

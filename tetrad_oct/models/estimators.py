@@ -94,7 +94,7 @@ def _kind(estimator: Any) -> str:
         raise InputError(f"predictor needs an instance, not a class. Write {estimator.__name__}().")
     try:
         kind = get_tags(clone(estimator)).estimator_type
-    except (AttributeError, TypeError, RuntimeError):
+    except AttributeError, TypeError, RuntimeError:
         kind = None
     if kind not in KINDS:
         raise InputError(

@@ -23,7 +23,7 @@ class Continuous:
         """The number of categories that Tetrad and the forest are told of; 0 means a number."""
         return 0
 
-    def conditioned(self, column: Values, ranks: bool = False) -> tuple[Values, "Kind"]:
+    def conditioned(self, column: Values, ranks: bool = False) -> tuple[Values, Kind]:
         """The column in the form on which Tetrad's tests and scores are right, and its kind in that form."""
         return standardised(normal_scores(column) if ranks else column), self
 
@@ -62,7 +62,7 @@ class Categorical:
     def levels(self) -> int:
         return len(self.labels)
 
-    def conditioned(self, column: Values, ranks: bool = False) -> tuple[Values, "Kind"]:
+    def conditioned(self, column: Values, ranks: bool = False) -> tuple[Values, Kind]:
         present = np.bincount(column.astype(np.intp), minlength=self.levels) > 0
         labels = tuple(label for label, used in zip(self.labels, present, strict=True) if used)
         return (np.cumsum(present, dtype=np.float64) - 1)[column.astype(np.intp)], Categorical(labels)

@@ -17,7 +17,7 @@ class Axis:
     high: float
 
     @staticmethod
-    def around(measure: Measure, values: list[float]) -> "Axis":
+    def around(measure: Measure, values: list[float]) -> Axis:
         low, high = min(values), max(values)
         # Scores that differ by rounding alone are one value.
         span = high - low if not math.isclose(low, high, abs_tol=1e-9) else abs(high) or 1.0

@@ -51,7 +51,7 @@ def _ranking(result: Findings) -> list[str]:
     columns += [[m.title, *map(m.show, top[m.key])] for m in measures if m is measures[0] or m.key == "edges"]
     widths = [max(map(len, column)) for column in columns]
     return [
-        "  ".join([label.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+        "  ".join([label.ljust(widths[0]), *map(str.rjust, cells, widths[1:], strict=True)])
         for label, *cells in zip(*columns, strict=True)
     ]
 

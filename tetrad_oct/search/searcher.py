@@ -65,7 +65,7 @@ class Searcher:
         return self._views[form]
 
     @cached_property
-    def guided(self) -> "Guided":
+    def guided(self) -> Guided:
         """The guided searches, whose compiled code other searches need not load."""
         from tetrad_oct.search.guided import Guided
 

@@ -46,7 +46,7 @@ class Seen(NamedTuple):
     out_of_b: float = 0
     """These five are the shares of half-samples with an edge, and with each arrowhead and tail."""
 
-    def reversed(self) -> "Seen":
+    def reversed(self) -> Seen:
         return Seen(*self[:5], self.into_a, self.into_b, self.out_of_b, self.out_of_a)
 
 

@@ -44,7 +44,7 @@ class View:
     jar: Jar | None = None
     """The user's Tetrad, if that is to search these rows."""
 
-    def part(self, places: Rows) -> "View":
+    def part(self, places: Rows) -> View:
         """Some of these columns, for Tetrad alone."""
         return View(
             [self.names[place] for place in places],

@@ -198,7 +198,7 @@ class _Model:
         self.dag, self.rng, noise_rng = start(variables, edges, rows, latents, dag, random_state)
         self.size, arcs = len(self.dag.nodes), directed(self.dag.marks)
         self.noise, self.weights = noise_rng.standard_normal((rows, self.size)), np.zeros(arcs.shape)
-        self.weights[arcs] = self.slopes(arcs.sum())
+        self.weights[arcs] = self.slopes(int(arcs.sum()))
 
     def slopes(self, count: int) -> Values:
         return self.rng.uniform(*_SLOPES, count) * self.rng.choice([-1, 1], count)

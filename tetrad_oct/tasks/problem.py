@@ -27,7 +27,7 @@ class Problem:
     """The user's Tetrad, if the searches run on that."""
 
     @cached_property
-    def all_rows(self) -> "Split":
+    def all_rows(self) -> Split:
         return Split(np.arange(len(self.table.values)))
 
     def constraints_on(self, config: Config) -> Constraints:

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from tetrad_oct.data.missing.imputation import complete
 from tetrad_oct.tasks.problem import Problem, Split
 
 if TYPE_CHECKING:
     from tetrad_oct.search.searcher import Searcher
-
-T = TypeVar("T")
 
 
 class Sample:
@@ -24,7 +22,7 @@ class Sample:
         self._shared: dict[Hashable, Any] = {}
 
     @cached_property
-    def searcher(self) -> "Searcher":
+    def searcher(self) -> Searcher:
         from tetrad_oct.search.searcher import Searcher
 
         table, rows = self.table, self.split.train
@@ -32,7 +30,7 @@ class Sample:
         design = table.inflation(self.given), units, table.experiments, table.context, table.lagged, self.problem.jar
         return Searcher(table.names, self.given, self.train, table.kinds, self.problem.constraints, *design)
 
-    def shared(self, name: Hashable, build: Callable[[], T]) -> T:
+    def shared[T](self, name: Hashable, build: Callable[[], T]) -> T:
         """Builds something once for all the tasks on this split."""
         if name not in self._shared:
             self._shared[name] = build()

@@ -56,7 +56,7 @@ class Candidate:
         assert self.found
         return self.found
 
-    def ended(self, outcome: Outcome) -> "Candidate":
+    def ended(self, outcome: Outcome) -> Candidate:
         """The candidate after further work on it has gone wrong."""
         return replace(self, state=outcome.state, reason=outcome.reason)
 

@@ -73,7 +73,7 @@ class Column:
         """The number of rows in each category."""
         return np.bincount(self.observed.astype(np.intp), minlength=len(self.labels))
 
-    def take(self, rows: Rows | Mask) -> "Column":
+    def take(self, rows: Rows | Mask) -> Column:
         """These rows, without the categories that none of them has."""
         taken = replace(self, values=self.values[rows])
         if not self.labels or (present := taken.counts > 0).all():
@@ -81,7 +81,7 @@ class Column:
         labels = tuple(label for label, used in zip(self.labels, present, strict=True) if used)
         return taken.recode(np.cumsum(present) - 1, labels)
 
-    def recode(self, codes: Rows | Values, labels: tuple[str, ...]) -> "Column":
+    def recode(self, codes: Rows | Values, labels: tuple[str, ...]) -> Column:
         """The column with each category i replaced by `codes[i]`."""
         old = np.nan_to_num(self.values, nan=-1).astype(np.intp)
         return replace(self, values=np.append(codes, np.nan)[old], labels=labels)
@@ -199,7 +199,7 @@ def _as_numbers(name: Name, texts: list[str], codes: Rows, declared: bool, notes
     spelling = spelling_of(pa.array(texts, pa.string()).take(pa.array(codes, mask=codes < 0)))
     if spelling is None:
         return None
-    word_cells, number_cells = spelling.is_word.sum(), np.isfinite(spelling.values).sum()
+    word_cells, number_cells = int(spelling.is_word.sum()), np.isfinite(spelling.values).sum()
     words = quoted([texts[code] for code in pd.unique(codes[spelling.is_word])], 3)
     if not declared and word_cells > max(1, _STRAY_SHARE * number_cells):
         if word_cells > number_cells:

@@ -35,7 +35,7 @@ def are_dates(labels: Sequence[str]) -> bool:
         return False
     if all(map(_BARE_TIME.fullmatch, shaped)):
         return len(labels) >= _LEAST_CLOCK_TIMES  # A few values like 1:20 are titres, ratios or a timetable.
-    return np.isfinite(_seconds(pd.Series(shaped[:20]), None)).mean() > 0.8
+    return float(np.isfinite(_seconds(pd.Series(shaped[:20]), None)).mean()) > 0.8
 
 
 def text_seconds(labels: Sequence[str], codes: Values) -> Values | None:

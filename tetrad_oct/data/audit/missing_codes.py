@@ -101,9 +101,9 @@ def _stand_apart(codes: Values, rows: int, others: Values, known: Collection[flo
     if all(code in known for code in codes.tolist()) and gap > min(spacing, span / 4):
         return is_varied or gap > span
     if not all(map(_looks_like_code, codes.tolist())):
-        return rows >= 3 and is_varied and (gap > 2 * span or (is_only_negative and gap > 3 * spacing))
+        return bool(rows >= 3 and is_varied and (gap > 2 * span or (is_only_negative and gap > 3 * spacing)))
     if rows < 2 and codes.max() > (-99 if is_only_negative else -999):
         return False
     # A long tail thins out on its way to a cap such as 99999. Ages stop short, well below a code of 99.
     stops_short = is_varied and rows >= 3 and gap > max(5 * spacing, span / 3)
-    return gap > span or stops_short or (is_only_negative and gap > spacing)
+    return bool(gap > span or stops_short or (is_only_negative and gap > spacing))

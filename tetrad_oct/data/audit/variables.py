@@ -116,7 +116,7 @@ def not_a_variable(column: Column, is_first: bool) -> Reason | None:
 
 def _is_scattered(column: Column) -> bool:
     counts = column.counts
-    return counts[counts <= RARE].sum() > counts.sum() / 2 or (counts >= RARE).sum() >= limits.MAX_LEVELS
+    return bool(counts[counts <= RARE].sum() > counts.sum() / 2 or (counts >= RARE).sum() >= limits.MAX_LEVELS)
 
 
 def words_of(column: Column) -> str:

@@ -24,7 +24,7 @@ class Clock:
     """Whether a column gave the times, and not just the order of the rows."""
 
     @classmethod
-    def of(cls, series: Rows, times: Values | None = None) -> "Clock":
+    def of(cls, series: Rows, times: Values | None = None) -> Clock:
         """Rows follow one another by `times`, or else as they stand. A gap in evenly spaced times stays a gap."""
         order = np.lexsort((series,) if times is None else (times, series))
         is_first = np.r_[True, np.diff(series[order]) != 0]
@@ -54,7 +54,7 @@ class Clock:
         """The time from each row to the next in its series."""
         return np.diff(self.moments[self.order])[np.diff(self.series[self.order]) == 0]
 
-    def take(self, rows: Rows | Mask) -> "Clock":
+    def take(self, rows: Rows | Mask) -> Clock:
         return replace(self, series=self.series[rows], ticks=self.ticks[rows], moments=self.moments[rows])
 
     def blocks(self) -> Rows:

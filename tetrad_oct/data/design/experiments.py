@@ -27,7 +27,7 @@ class Experiments:
     def ever_set(self) -> Rows:
         return np.flatnonzero(self.targets.any(axis=0))
 
-    def among(self, columns: Rows, values: Values) -> "Experiments | None":
+    def among(self, columns: Rows, values: Values) -> Experiments | None:
         """The same for these columns of some rows, once the context is coded by the values that those rows have."""
         if self.context not in columns:
             return None

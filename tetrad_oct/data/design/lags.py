@@ -31,7 +31,7 @@ def add_lags(draft: Draft, origins: Origins, lags: int, context: Name | None) ->
     assert draft.clock
     earlier = {lag: draft.clock.earlier(lag) for lag in range(1, lags + 1)}
     has_history, follows = np.all([rows >= 0 for rows in earlier.values()], axis=0), earlier[1] >= 0
-    require_rows(has_history.sum(), " after lags= (--lags)")
+    require_rows(int(has_history.sum()), " after lags= (--lags)")
     changing = {
         column.name: column
         for column in draft.columns
@@ -44,7 +44,7 @@ def add_lags(draft: Draft, origins: Origins, lags: int, context: Name | None) ->
     ]
     order = "" if draft.clock.is_timed else ", taking the rows to be in time order,"
     message = (
-        f"Added {counted(len(lagged), 'lagged column')}{order} and dropped {counted((~has_history).sum(), 'row')} "
+        f"Added {counted(len(lagged), 'lagged column')}{order} and dropped {counted(int((~has_history).sum()), 'row')} "
         "with too short a history."
     )
     if fixed := [column.name for column in draft.columns if column.name not in (*changing, context)]:

@@ -29,7 +29,7 @@ def folds(table: Table, cv: Any, seed: int) -> list[Fold]:
         units = _units(table)
         is_one_series = table.clock is not None and table.groups is None
         fold = (
-            units * min(int(cv), units.max() + 1) // (units.max() + 1)
+            units * min(int(cv), int(units.max()) + 1) // (units.max() + 1)
             if is_one_series
             else _dealt(units, int(cv), seed)
         )

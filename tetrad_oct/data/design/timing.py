@@ -75,7 +75,7 @@ def time_note(column: Column, clock: Clock, set_aside: bool) -> Note:
     if not is_even(steps):
         message += " The times are unevenly spaced, so each row counts as one step after the row before."
     elif gaps := (steps >= 1.5).sum():
-        message += f" It has {counted(gaps, 'gap')}, across which no row is taken for another's past."
+        message += f" It has {counted(int(gaps), 'gap')}, across which no row is taken for another's past."
     return Note("clock", message, (column.name,), set_aside)
 
 

@@ -64,7 +64,8 @@ def chosen_slopes(regressors: Values, responses: Values, prices: Values, is_shar
 def _calendar(terms: Values, clock: Clock, rows: Rows) -> Values:
     """The trends and cycles that predict some term beyond its own last value, a column for each."""
     moments, earlier = clock.moments, clock.earlier(1)
-    offered = np.polynomial.legendre.legvander(2 * moments / max(moments.max(), 1) - 1, _DEGREE)[:, 1:]
+    scaled = 2 * moments / max(moments.max(), 1) - 1
+    offered = np.polynomial.legendre.legvander(scaled, _DEGREE)[:, 1:].astype(np.float64)
     for _ in range(_MOST_SEASONS):
         left = residuals(terms[:, spread_rows(terms.shape[1], 20)], offered)
         if (season := _season(left - left[earlier] * over_time(left, clock, 1), clock)) is None:

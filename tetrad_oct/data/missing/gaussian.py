@@ -33,7 +33,7 @@ class IncompleteGaussian:
                 cell = gaps[:, :, None] * width + gaps[:, None, :]
                 scatter += np.bincount(cell.ravel(), spread.ravel(), width**2).reshape(width, width)
             change = np.abs(scatter / rows - self._covariance).max()
-            self._mean, self._covariance = mean, scatter / rows
+            self._mean, self._covariance = mean, (scatter / rows).astype(np.float64)
             if change < _EM_TOLERANCE:
                 break
 

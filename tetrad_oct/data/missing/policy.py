@@ -26,7 +26,7 @@ def apply_policy(draft: Draft, options: DataOptions) -> bool:
         )
     are_few = (~complete).mean() <= _FEW_INCOMPLETE and complete.sum() >= limits.MIN_ROWS
     if options.missing == "drop" or (options.missing == "auto" and are_few and not options.as_given):
-        require_rows(complete.sum(), " with no missing value (try missing='impute', --missing impute)")
+        require_rows(int(complete.sum()), " with no missing value (try missing='impute', --missing impute)")
         draft.notes.append(Note("missing", f"Dropped {incomplete} for missing values in {quoted(gaps)}.", tuple(gaps)))
         draft.take(complete)
         return True

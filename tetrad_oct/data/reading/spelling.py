@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from tetrad_oct.data.reading import cells
 from tetrad_oct.errors import InputError
 
-Texts: TypeAlias = pa.Array | pa.ChunkedArray
+type Texts = pa.Array | pa.ChunkedArray
 Mask = NDArray[np.bool_]
 
 _PEEK = 200
@@ -35,7 +34,7 @@ class Spelling:
     """For the point and the comma, if there are any, the cells in which it could also mark thousands: 1.234."""
 
     @classmethod
-    def of_numbers(cls, numbers: Texts, decimal: str | None = None) -> "Spelling":
+    def of_numbers(cls, numbers: Texts, decimal: str | None = None) -> Spelling:
         """The spelling of a column that Arrow has converted, and so has no words and no doubt."""
         nowhere, everywhere = (np.broadcast_to(answer, len(numbers)) for answer in (False, True))
         return cls(_as_array(numbers), nowhere, {decimal: everywhere} if decimal else {})

@@ -36,7 +36,7 @@ def chances(sample: Sample, terms: list[Term]) -> Chances:
     with warnings.catch_warnings():
         # Where a category is out of reach the fit stops early, which the overlap reports.
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model = LogisticRegression(C=units / len(sample)).fit(features[rows], arms[rows], counted)
+        model = LogisticRegression(alpha=len(sample) / units).fit(features[rows], arms[rows], counted)
     ratios = model.predict_proba(features) / (totals / totals.sum())
     # The bound of Gruber and others (2022), as a ratio to the even chances of two categories.
     bound = np.clip(math.sqrt(units) * math.log(units) / 10, 2, _MOST_WEIGHT)

@@ -47,10 +47,10 @@ class Sample:
         """The code of each row's category of treatment."""
         return (self.treatment @ np.arange(1, self.treatment.shape[1] + 1)).astype(np.intp)
 
-    def with_covariates(self, *more: Covariate) -> "Sample":
+    def with_covariates(self, *more: Covariate) -> Sample:
         return replace(self, covariates=(*self.covariates, *more))
 
-    def take(self, rows: Rows | Mask) -> "Sample":
+    def take(self, rows: Rows | Mask) -> Sample:
         return replace(
             self,
             treatment=self.treatment[rows],
@@ -68,7 +68,7 @@ class Sample:
         if len(self) <= most:
             return rows
         groups = self.absorbed[0] if self.absorbed and self.absorbed[0].max() > most / 100 else rows
-        count = groups.max() + 1
+        count = int(groups.max()) + 1
         is_kept = np.isin(groups, spread_rows(count, max(count * most // len(self), 1)))
         if self.is_categorical and not self.absorbed:
             for arm in range(self.treatment.shape[1] + 1):

@@ -27,7 +27,7 @@ class Covariate:
     """The number of categories, whose codes the values are; 0 for a number."""
 
     @classmethod
-    def of(cls, values: Values | Rows | Mask, is_category: bool = False) -> "Covariate":
+    def of(cls, values: Values | Rows | Mask, is_category: bool = False) -> Covariate:
         """A standardised number, or the categories that occur. A number with two values is as good as those."""
         if is_category or np.isin(values, [values.min(), values.max()]).all():
             present, codes = np.unique(values, return_inverse=True)

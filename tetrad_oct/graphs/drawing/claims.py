@@ -72,14 +72,14 @@ class Claim:
         return self.mark.startswith("<"), self.mark.endswith(">")
 
 
-def read_claims(evidence: "pd.DataFrame") -> list[Claim]:
+def read_claims(evidence: pd.DataFrame) -> list[Claim]:
     """A claim, with no mark, for each row of a table like `Result.edges`."""
     columns = set(getattr(evidence, "columns", ()))
     if not columns >= {"a", "b"} or columns.isdisjoint(_MEASURES):
         raise InputError(f"Evidence is a DataFrame with the columns a and b, and any of {', '.join(_MEASURES)}.")
     try:
         measures = evidence.reindex(columns=_MEASURES).to_numpy(dtype=float, na_value=math.nan, copy=True)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"The columns {', '.join(_MEASURES)} of the evidence must hold numbers.") from None
     # Sums of probabilities can miss a bound, or FIRM, by a rounding error.
     if (abs(measures[:, :4] - 0.5) > 0.5 + 1e-9).any():

@@ -47,7 +47,7 @@ class Sketch:
 def sketch(
     graph: Structure,
     confidence: Mapping[tuple[Name, Name], float] | None,
-    evidence: "pd.DataFrame | None",
+    evidence: pd.DataFrame | None,
     lags: Mapping[Name, tuple[Name, int]] | None,
     measure: str = "probability",
 ) -> Sketch:
@@ -90,7 +90,7 @@ def _with_confidence(graph: Structure, lines: list[Line], confidence: Mapping[tu
     ]
 
 
-def _with_evidence(graph: Structure, evidence: "pd.DataFrame") -> list[Line]:
+def _with_evidence(graph: Structure, evidence: pd.DataFrame) -> list[Line]:
     claims = {(graph.index(claim.a), graph.index(claim.b)): claim for claim in read_claims(evidence)}
 
     def judged(a: Name, mark: str, b: Name) -> Line:

@@ -64,7 +64,7 @@ def loads(text: str) -> Description:
     try:
         # Like dagitty, take statements without a header for a DAG's.
         return _Parser(text[header.end() :] if header else f"{{{text}}}").graph(header[1].lower() if header else "dag")
-    except (IndexError, RecursionError):
+    except IndexError, RecursionError:
         raise InputError("The dagitty model ends before its closing brace.") from None
 
 

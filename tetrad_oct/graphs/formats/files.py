@@ -5,13 +5,10 @@ from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
 
 from tetrad_oct.errors import InputError
 from tetrad_oct.files.saving import save
 from tetrad_oct.graphs.structure import Description, Structure
-
-T = TypeVar("T")
 
 _MODULES = {
     ".txt": "tetrad_text",
@@ -26,7 +23,7 @@ PICTURES = (".svg", ".png", ".pdf")
 WRITABLE = (*_MODULES, *PICTURES)
 
 
-def read(path: str | PathLike[str], build: Callable[[Description], T]) -> T:
+def read[T](path: str | PathLike[str], build: Callable[[Description], T]) -> T:
     """What `build` makes of the graph in a file. Any error, its own included, names the file."""
     module = _module(suffix_of(path, _MODULES))
     try:

@@ -47,7 +47,7 @@ def from_matrix(given: pd.DataFrame | ArrayLike, coding: str, nodes: Iterable[Na
         if set(frame.index) == set(frame.columns):
             frame = frame.loc[frame.columns]
         matrix = frame.to_numpy(dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("An adjacency matrix is a square table of numbers.") from None
     names = list(frame.columns if nodes is None else nodes)
     if matrix.shape != (len(names), len(names)):

@@ -26,7 +26,7 @@ def unguard(cell: str) -> str:
     return cell.removeprefix("'")
 
 
-def to_csv(frame: "pd.DataFrame") -> str:
+def to_csv(frame: pd.DataFrame) -> str:
     """The frame without its index. Numbers stay numbers, and missing values are empty cells."""
     cells = frame.astype(object).where(frame.notna(), None)
     rows = [frame.columns, *cells.itertuples(index=False)]

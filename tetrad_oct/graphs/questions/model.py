@@ -26,7 +26,7 @@ class Model:
     selected: set[int]
 
     @staticmethod
-    def of(graph: Structure) -> "Model":
+    def of(graph: Structure) -> Model:
         """The model of a user's graph or a search's."""
         dag = None
         if graph.kind in ("dag", "admg", "cyclic"):

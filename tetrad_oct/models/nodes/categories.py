@@ -18,7 +18,7 @@ def table(case: Case) -> Iterator[Fit]:
     if case.ranks:
         return
     folds, (labels, classes), cells = case.columns.folds, _labels(case), case.columns.cells(case.inputs)
-    count = cells.max() + 1
+    count = int(cells.max()) + 1
     counts = folds.totals(cells * classes + labels, count * classes).reshape(-1, count, classes) + 0.5
     yield _fit(case, counts[folds.fold, cells[folds.held]])
 

@@ -22,7 +22,7 @@ class Folds:
     """For each fold, the rows that it does not train on, padded with one past the last."""
 
     @classmethod
-    def of(cls, pairs: Sequence[tuple[Rows, Rows]], rows: Rows) -> "Folds":
+    def of(cls, pairs: Sequence[tuple[Rows, Rows]], rows: Rows) -> Folds:
         """These (training, test) pairs, cut down to the sorted `rows`."""
         size = 1 + max(int(side.max(initial=0)) for side in (rows, *(side for pair in pairs for side in pair)))
         tests, left_out = [], []
@@ -36,12 +36,12 @@ class Folds:
         return cls(rows, np.concatenate(tests), np.repeat(np.arange(len(tests)), list(map(len, tests))), padded)
 
     @classmethod
-    def plain(cls, size: int, count: int = 5) -> "Folds":
+    def plain(cls, size: int, count: int = 5) -> Folds:
         """Folds of the first `size` rows that take every so many in turn."""
         rows = np.arange(size)
         return cls.of([(rows[rows % count != fold], rows[fold::count]) for fold in range(count)], rows)
 
-    def among(self, is_kept: Mask) -> "Folds":
+    def among(self, is_kept: Mask) -> Folds:
         """The same folds for a table of just `rows`, of which only some take part."""
         places, is_held = (
             np.append(np.where(is_kept, np.cumsum(is_kept) - 1, is_kept.sum()), is_kept.sum()),

@@ -99,7 +99,7 @@ def by_cell(case: Case) -> Iterator[Fit]:
     """A line and a variance for each combination of the categorical inputs, drawn towards the common ones."""
     columns, folds = case.columns, case.columns.folds
     cells = columns.cells([column for column in case.inputs if column not in case.numbers])
-    if not 1 < (count := cells.max() + 1) < columns.rows / 3 or len(case.numbers) > _MOST_CELL_TERMS:
+    if not 1 < (count := int(cells.max()) + 1) < columns.rows / 3 or len(case.numbers) > _MOST_CELL_TERMS:
         return
     common = case.response - case.design @ np.linalg.lstsq(case.design, case.response)[0]
     block = np.column_stack([np.ones(columns.rows), columns.design(case.numbers, case.ranks), common])

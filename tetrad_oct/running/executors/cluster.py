@@ -48,7 +48,7 @@ class DaskExecutor:
 
     def run(
         self, problem: Problem, batches: Sequence[Sequence[Task]], limits: Limits
-    ) -> Generator[tuple[Task, Outcome], None, None]:
+    ) -> Generator[tuple[Task, Outcome]]:
         waiting = deque(batches)
         running: dict[Any, Sequence[Task]] = {}
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()

@@ -5,7 +5,6 @@ import threading
 from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import suppress
-from typing import TypeVar
 
 from tetrad_oct.running.executors.executor import Limits
 from tetrad_oct.running.executors.slot import Slot
@@ -13,8 +12,6 @@ from tetrad_oct.running.outcome import Outcome
 from tetrad_oct.running.workers.pool import WAKE_SECONDS, jvm_flags
 from tetrad_oct.tasks.problem import Problem
 from tetrad_oct.tasks.task import Task
-
-T = TypeVar("T")
 
 
 class LocalExecutor:
@@ -26,7 +23,7 @@ class LocalExecutor:
 
     def run(
         self, problem: Problem, batches: Sequence[Sequence[Task]], limits: Limits
-    ) -> Generator[tuple[Task, Outcome], None, None]:
+    ) -> Generator[tuple[Task, Outcome]]:
         waiting = deque(batches)
         finished: queue.SimpleQueue[tuple[Task, Outcome] | BaseException] = queue.SimpleQueue()
 
@@ -64,7 +61,7 @@ class LocalExecutor:
         """The workers stay, with their warm JVMs, for the next run."""
 
 
-def _take(finished: queue.SimpleQueue[T]) -> T:
+def _take[T](finished: queue.SimpleQueue[T]) -> T:
     while True:
         with suppress(queue.Empty):
             return finished.get(timeout=WAKE_SECONDS)

@@ -25,7 +25,7 @@ def read_record(folder: Path) -> dict[str, Any]:
     try:
         record = json.loads(path.read_text(encoding="utf-8"))
         version = record["format_version"]
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         unfinished = " Its run has not finished: the same call resumes it." if (folder / WORK).exists() else ""
         raise InputError(f"{folder} holds no finished run, as it has no {RECORD}.{unfinished}") from None
     except OSError as error:
@@ -52,7 +52,7 @@ class RunFolder:
 
     @classmethod
     @contextmanager
-    def open(cls, path: Path) -> Iterator["RunFolder"]:
+    def open(cls, path: Path) -> Iterator[RunFolder]:
         if not (path / WORK).exists() and (theirs := [name for name in OUTPUTS if (path / name).exists()]):
             try:
                 read_record(path)

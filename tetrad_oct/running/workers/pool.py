@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import cloudpickle
 
@@ -24,8 +24,6 @@ from tetrad_oct.errors import SearchError
 from tetrad_oct.running.workers import lifeline, machine
 from tetrad_oct.search.tetrad import launch
 from tetrad_oct.search.tetrad.jars import Jar
-
-T = TypeVar("T")
 
 IDLE_SECONDS = 300
 WAKE_SECONDS = 0.2
@@ -91,7 +89,7 @@ class Worker:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, function: Callable[..., T], *arguments: object, limit: float | None = None) -> T:
+    def call[T](self, function: Callable[..., T], *arguments: object, limit: float | None = None) -> T:
         request = cloudpickle.dumps((function, arguments))
         # Only what this call prints can explain its death, and a noisy search must not fill the disk.
         self._log.seek(0)
@@ -102,7 +100,7 @@ class Worker:
             pickle.dump(request, self._process.stdin)
             self._process.stdin.flush()
             succeeded, value = pickle.load(self._process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(5)
             self.kill()
@@ -192,7 +190,7 @@ def release(worker: Worker) -> None:
         _idle.append(worker)
 
 
-def call(function: Callable[..., T], *arguments: object) -> T:
+def call[T](function: Callable[..., T], *arguments: object) -> T:
     """Runs one function in a worker, where it may use Tetrad."""
     worker = acquire(jvm_flags(None, 1))
     try:

@@ -52,7 +52,7 @@ class Config:
     tetrad: str = TETRAD_VERSION
 
     @classmethod
-    def from_dict(cls, entries: Mapping[str, Any], data_type: str | None = None) -> "Config":
+    def from_dict(cls, entries: Mapping[str, Any], data_type: str | None = None) -> Config:
         """Checks every name and value. Given the data's type, it also fills in and checks the test and score.
 
         Raises:
@@ -93,7 +93,7 @@ class Config:
         shown = {key: self[key] for key in _ALWAYS_SHOWN if key in self.keys}
         return {key: name for key, name in parts.items() if name} | shown | dict(self.settings)
 
-    def replace(self, **settings: Any) -> "Config":
+    def replace(self, **settings: Any) -> Config:
         return Config(self.algorithm, self.test, self.score, {**self.settings, **settings})
 
     def __getitem__(self, name: str) -> Any:

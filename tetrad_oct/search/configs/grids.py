@@ -41,7 +41,7 @@ def expand(grid: Mapping[str, Any], data: Table | str | None) -> list[Config]:
         raise InputError(f"The grid has more than {MOST_CONFIGS:,} configurations.")
     combinations = [dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values())]
     types = [data_type_for(entries, data) if isinstance(data, Table) else data for entries in combinations]
-    effective = list(map(effective_keys, combinations, types))
+    effective = list(map(effective_keys, combinations, types, strict=True))
     useless = set(choices).difference(*effective)
     return [
         Config.from_dict({key: value for key, value in entries.items() if key in keys or key in useless}, data_type)

@@ -34,7 +34,7 @@ class Design:
     """The cells that an experiment set. A node is scored on its other rows alone."""
 
     @classmethod
-    def of(cls, values: Values, kinds: Sequence[Kind], smooth: bool) -> "Design":
+    def of(cls, values: Values, kinds: Sequence[Kind], smooth: bool) -> Design:
         """The main terms of columns that all vary and, if `smooth`, their bends."""
         main = [kind.main_terms(column) for kind, column in zip(kinds, values.T, strict=True)]
         counts = np.array([block.shape[1] for block in main], dtype=np.intp)
@@ -45,7 +45,7 @@ class Design:
             main[column] = np.hstack([main[column], kinds[column].bends(values[:, column])])
         return cls(np.hstack(main), np.r_[0, np.cumsum([block.shape[1] for block in main])], counts, values, True)
 
-    def take(self, rows: Rows) -> "Design":
+    def take(self, rows: Rows) -> Design:
         terms = self.terms[rows]
         is_set = None if self.is_set is None else self.is_set[rows]
         return replace(self, terms=terms - terms.mean(axis=0), codes=self.codes[rows], is_set=is_set)
@@ -126,7 +126,7 @@ def _bent(linear: Design, kinds: Sequence[Kind]) -> list[int]:
     evidence = np.zeros(width)
     for batch in np.array_split(np.arange(width), -(-width // 50)):
         # The first few bends show any curve that is worth the rest.
-        blocks = [kinds[column].bends(design.codes[:, column])[:, :4].astype(np.float32) for column in batch]
+        blocks = [kinds[column].bends(design.codes[:, column])[:, :4].astype(np.float32) for column in batch.tolist()]
         owners = np.repeat(batch, [block.shape[1] for block in blocks])
         squares = np.square(np.hstack(blocks).T @ left) * (owners[:, None] != design.owners)
         np.maximum.at(evidence, owners, squares.max(axis=1))

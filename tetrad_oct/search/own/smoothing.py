@@ -26,7 +26,7 @@ class Column(NamedTuple):
     order: NDArray[np.intp]
 
     @classmethod
-    def of(cls, values: Values) -> "Column":
+    def of(cls, values: Values) -> Column:
         centred = values - np.median(values)
         sizes = np.abs(centred)
         spread = np.median(sizes[sizes > 0]) / NormalDist().inv_cdf(0.75) if sizes.any() else 1.0

@@ -33,7 +33,7 @@ class MixedGraph(NamedTuple):
         marks[bidirected] = ARROW
         return marks
 
-    def with_edge(self, x: int, y: int, into_x: bool, into_y: bool) -> "MixedGraph":
+    def with_edge(self, x: int, y: int, into_x: bool, into_y: bool) -> MixedGraph:
         """A copy whose edge between x and y has these arrowheads; with neither, it has no such edge."""
         parents, spouses = list(self.parents), list(self.spouses)
         for node, other, head in ((x, y, into_x), (y, x, into_y)):
