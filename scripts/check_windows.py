@@ -36,8 +36,6 @@ def run(*command, **options):
 def install():
     """Returns the folder of the Windows environment's programs."""
     run("micromamba", "create", "-qy", "-p", "./python", "--platform=win-64", "-c", "conda-forge", f"python={PYTHON}")
-    # It puts pip where Linux has it, and Wine would mistake that folder for Lib.
-    shutil.rmtree("python/lib")
     # Extensions written in Rust need one function of a library that Wine 8 lacks. Wine has it under an older name.
     Path("random.def").write_text("LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
     run("ld", "-m", "i386pep", "--shared", "--entry=0", "random.def", "-o", "python/bcryptprimitives.dll")

@@ -24,7 +24,8 @@ class IncompleteGaussian:
         self._batches = list(_by_gap_count(missing))
         # A prior of independence, as strong as the shortage of rows calls for.
         self._ridge = 1e-6 + min(1, width / max(1, (~missing).sum(axis=0).mean())) ** 4
-        self._mean, self._covariance = np.zeros(width), np.eye(width)
+        self._mean: Values = np.zeros(width)
+        self._covariance: Values = np.eye(width)
         for _ in range(_EM_STEPS):
             expected, spreads = self.expectation()
             mean = expected.mean(axis=0)
@@ -33,7 +34,7 @@ class IncompleteGaussian:
                 cell = gaps[:, :, None] * width + gaps[:, None, :]
                 scatter += np.bincount(cell.ravel(), spread.ravel(), width**2).reshape(width, width)
             change = np.abs(scatter / rows - self._covariance).max()
-            self._mean, self._covariance = mean, (scatter / rows).astype(np.float64)
+            self._mean, self._covariance = mean, scatter / rows
             if change < _EM_TOLERANCE:
                 break
 
