@@ -39,8 +39,11 @@ def install():
     # Extensions written in Rust need one function of a library that Wine 8 lacks. Wine has it under an older name.
     Path("random.def").write_text("LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
     run("ld", "-m", "i386pep", "--shared", "--entry=0", "random.def", "-o", "python/bcryptprimitives.dll")
-    # Wine 8 also lacks CopyFile2, without which shutil copies files by itself.
-    Path("python/Lib/sitecustomize.py").write_text("import _winapi\ndel _winapi.CopyFile2\n")
+    # Wine 8 also lacks what these two call, and Python can do without them.
+    Path("python/DLLs/_wmi.pyd").unlink()
+    source = (copying := Path("python/Lib/shutil.py")).read_bytes()
+    copying.unlink()  # It is a link to micromamba's cache.
+    copying.write_bytes(source.replace(b'hasattr(_winapi, "CopyFile2")', b"False"))
     run("wine", "winecfg", "-v", "win10")
     run("wine", "python/python.exe", "-m", "venv", "José M")
     programs = Path("José M/Scripts").resolve()
