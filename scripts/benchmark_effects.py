@@ -1,7 +1,8 @@
 """How well effects are estimated: `python scripts/benchmark_effects.py PART [--seeds N] [WORD ...]`.
 
 `coverage` gives each simulation its true graph, `learned` gives it a default run's result, `dowhy` compares with DoWhy
-(the `peers` extra) on the same tables and sets, `nulls` counts false effects, and `time` times a long table.
+on the same tables and sets, `nulls` counts false effects, and `time` times a long table. For DoWhy, add to the `peers`
+extra with `pip install sympy`, and then `pip install --no-deps --ignore-requires-python dowhy`.
 """
 
 import argparse
@@ -360,7 +361,9 @@ def main():
     if arguments.part == "nulls":
         return nulls(seeds)
     measure, simulations, sources = PARTS[arguments.part]
-    headings = [heading for source in sources for heading in (f"{source}covers".capitalize(), "Bias", "RMSE")]
+    headings = [
+        heading for source in sources for heading in (f"{source}covers" if source else "Covers", "Bias", "RMSE")
+    ]
     print(f"| Simulation | {' | '.join(headings)} |\n|---|{'---:|' * len(headings)}")
     for name, make in simulations.items():
         if any(word in name for word in arguments.words or [""]):
