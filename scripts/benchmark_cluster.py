@@ -92,11 +92,13 @@ def main():
     data = simulate.linear_gaussian(options.variables, round(1.5 * options.variables), options.rows).data
     problem = Problem(*prepare(data, DataOptions()))
 
-    def tune(**where):
+    def tune(table=data, **where):
         settings = {"cv": options.cv, "bootstrap": options.bootstrap, "progress": False}
-        return tune_with_tetrad(data, options.configs, method=options.method, **settings, **where)
+        return tune_with_tetrad(table, options.configs, method=options.method, **settings, **where)
 
-    _, cold = timed(lambda: tune(n_jobs=1))
+    # A worker remembers its work on the last table, so it warms up on another.
+    other = data[::-1]
+    _, cold = timed(lambda: tune(other, n_jobs=1))
     stages, whole, serial = profile(tune)
     start_up, times = max(cold - whole, 0), [seconds for stage in stages for seconds in stage.values()]
     per_task = (whole - serial - sum(times)) / len(times)
@@ -105,7 +107,7 @@ def main():
     print(f"Serial: {serial:.2f} s, a share of {serial / whole:.1%}\n")
 
     def compare(name, executor, **where):
-        tune(**where)
+        tune(other, **where)
         result, seconds = timed(lambda: tune(**where))
         delay, dispatch = overhead(executor, problem, options.batches)
         print(f"{options.workers} {name} workers: {seconds:.2f} s")

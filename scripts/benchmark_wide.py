@@ -27,7 +27,8 @@ def run(folder: Path, model, variables: int, edges: int, rows: int, seed: int, *
     with tempfile.TemporaryDirectory() as out:
         flags = ["--quiet", "-o", out, *["--latent"] * ("latents" in shape)]
         cost = timed_process([sys.executable, "-m", "tetrad_oct", "tune", str(folder / "data.parquet"), *flags])
-        shd = metrics.shd(truth, load_result(out).graph)
+        # A column that the audit set aside counts as a node with no edges.
+        shd = metrics.shd(truth, Graph.from_edges(truth.nodes, load_result(out).graph.edges(), truth.latent))
     name = model.__name__ + " with latents" * ("latents" in shape)
     print(f"{name}, {variables} x {rows}, {edges} edges: {cost.seconds:.1f} s, {cost.gigabytes:.1f} GB, SHD {shd}")
     return cost.seconds, shd, truth
