@@ -69,6 +69,11 @@ def numbered_sites(data, rng):
     return data.assign(site=pd.factorize(data["site"])[0] + 1).sample(frac=1, random_state=0)
 
 
+def stacked(data, rng):
+    """Five populations one after another, with their own means and no column to name them."""
+    return data + rng.normal(0, 1.5, (5, 8))[np.arange(len(data)) * 5 // len(data)] * data.std().to_numpy()
+
+
 def binary(data, rng):
     return data.apply(lambda column: column > column.median() if column.name.startswith("X") else column)
 
@@ -91,6 +96,8 @@ DESIGNS = {
     "trends and seasons, unasked": changed(independent, with_trends),
     "trends and seasons with lags": changed(independent, with_trends, lags=1),
     "subjects with time, shuffled": series_by_subject,
+    "stacked populations, unasked": changed(independent, stacked),
+    "stacked populations, binary columns": changed(changed(independent, stacked), binary),
     "5 sites": stated(simulate.sites),
     "30 sites": stated(simulate.sites, count=30, changed=8),
     "12 sites as plain numbers": changed(stated(simulate.sites, count=12), numbered_sites),

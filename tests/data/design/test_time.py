@@ -161,3 +161,11 @@ def test_stock_takes_a_series_as_it_is():
     table = table_of(data, as_given=True)
     np.testing.assert_array_equal(table.values, data)
     assert "series" in kinds_of_notes(table_of(data)) - kinds_of_notes(table)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_categories_of_stacked_populations_keep_their_edge_and_gain_none(seed):
+    data, rng = noise(3000, seed=seed), np.random.default_rng(seed)
+    data["b"] += data.a
+    data += rng.normal(0, 0.8, (6, data.shape[1])).repeat(500, axis=0)
+    assert pairs(tuned(data.apply(pd.qcut, q=3, labels=False).astype(str)).graph) == {"a-b"}

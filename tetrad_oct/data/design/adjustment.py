@@ -100,6 +100,7 @@ def adjust(table: Table) -> Table:
     elif is_serial and not rows.spent:
         terms = _given_others(terms, rows.owners[:, None] != rows.owners, 2 * math.log(len(terms)))
     effects = np.maximum(mix.effects, likeness.design_effects(terms, rows.owners, rows.groups, rows.clock)) + mix.biases
+    effects = np.minimum(effects, mix.ceilings)
     effects[np.ix_(lagged, lagged)] = 1
     np.fill_diagonal(effects, 1)
     if is_inflated := effects.max() > _NOTICEABLE:

@@ -12,6 +12,7 @@ from tetrad_oct.data.design.whitening import chosen_slopes, residuals
 
 _SLOW = 0.05
 """A term that keeps less of its variance was all but constant within subjects, or from step to step."""
+_ROWS_PER_TERM = 5
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Mix:
     """For each pair left as it was, the dependence that subjects or time alone give it, in prices of an edge."""
     damping: Values | None = None
     """Described under `Table`."""
+    ceilings: Values | float = np.inf
+    """For each pair left as it was, the most by which its rows can overstate the evidence for an edge."""
 
 
 def restored(
@@ -52,7 +55,8 @@ def restored(
         effects[np.ix_(slow, free)] = noise * squared
         effects[np.ix_(free, slow)] = effects[np.ix_(slow, free)].T
         damping = np.where(np.isin(np.arange(size), slow), math.sqrt(common), 1)
-    return Mix(terms, effects, _biases(raw, left, owners, is_quick), damping)
+    ceilings = _ceilings(raw, left, owners, is_quick, groups, clock)
+    return Mix(terms, effects, _biases(raw, left, owners, is_quick), damping, ceilings)
 
 
 def _slow_part(
@@ -78,3 +82,24 @@ def _biases(raw: Values, left: Values, owners: Rows, is_quick: Mask) -> Values |
     before, after = (np.corrcoef(each[:, is_quick], rowvar=False) for each in (raw, left))
     squares[np.ix_(is_quick, is_quick)] = np.square(before - after)
     return means_by(means_by(squares, owners).T, owners) * len(raw) / math.log(len(raw))
+
+
+def _ceilings(
+    raw: Values, left: Values, owners: Rows, is_quick: Mask, groups: Rows | None, clock: Clock | None
+) -> Values | float:
+    """Where a pair stays dependent once adjusted, given all else, its evidence counts as much as that dependence."""
+    rows, varies = len(raw), left.var(axis=0) > 1e-9
+    if is_quick.sum() < 2 or rows < _ROWS_PER_TERM * len(owners):
+        return np.inf
+    before, after = np.zeros((2, len(owners), len(owners)))
+    before[np.ix_(is_quick, is_quick)] = np.corrcoef(raw[:, is_quick], rowvar=False)
+    precision = np.linalg.inv(np.corrcoef(left[:, varies], rowvar=False) + 1e-3 * np.eye(varies.sum()))
+    after[np.ix_(varies, varies)] = precision / np.sqrt(np.outer(precision.diagonal(), precision.diagonal()))
+    cells = np.outer(widths := np.bincount(owners), widths)
+    overstated, evidence = (
+        rows * cells * means_by(means_by(np.square(each) * np.outer(is_quick, is_quick), owners).T, owners)
+        for each in (before, after)
+    )
+    evidence /= design_effects(left, owners, groups, clock)
+    is_clear = evidence > cells * math.log(rows) + 4 * math.log(len(widths))
+    return np.where(is_clear, np.maximum(overstated / np.maximum(evidence, 1), 1), np.inf)
