@@ -57,7 +57,7 @@ if __name__ == "__main__":
     parser.add_argument("pattern", nargs="?", default="", help="only the files whose names match")
     pattern = parser.parse_args().pattern
     print(
-        "| File | Searched | Time | Winner | Edges | Illegal, failed | Markov check |\n|---|---|---:|---|---:|---|---|"
+        "| File | Searched | Time | Winner | Edges | Illegal, failed | Model check |\n|---|---|---:|---|---:|---|---|"
     )
     with tempfile.TemporaryDirectory() as scratch:
         for name in (name for name in FILES if re.search(pattern, name)):

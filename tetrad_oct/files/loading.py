@@ -81,4 +81,5 @@ def as_utf8(content: bytes, encoding: str | None = None) -> tuple[bytes, str]:
     match = min(from_bytes(content, cp_isolation=_ENCODINGS), key=lambda each: each.encoding != "utf_8", default=None)
     if match is None:
         raise InputError("The file is not text in a common encoding. Name its encoding= (--encoding).")
-    return str(match).encode().removeprefix(BOM_UTF8), match.encoding
+    text = content if match.encoding == "utf_8" else str(match).encode()
+    return text.removeprefix(BOM_UTF8), match.encoding
