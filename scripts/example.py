@@ -12,6 +12,6 @@ knowledge = Knowledge(tiers=[["cultivar"], list(wine.columns.drop("cultivar"))])
 folder = Path("example-run")
 
 result = tune_with_tetrad(wine, knowledge=knowledge, bootstrap=20, run_dir=folder)
-result.graph.write(folder / "graph.png")
+result.plot(folder / "graph.png")
 print(result)
 print(f"\nThe picture is {folder / 'graph.png'} and the report is {folder / 'report.html'}.")
