@@ -16,6 +16,7 @@ from tetrad_oct.search.orders import halves
 from tetrad_oct.search.orders.annealing import NARROW, Dag, Objective, anneal, best_dag
 from tetrad_oct.search.orders.guide import Guide
 from tetrad_oct.search.orders.scores import PRIOR_ROWS
+from tetrad_oct.search.prices import charge
 from tetrad_oct.search.survey import Model, Survey, models_for
 from tetrad_oct.search.view import View
 
@@ -94,7 +95,13 @@ class Guided:
             is_coarse_table(view.unset_values, view.kinds),
             {c: at for at, c in enumerate(view.columns.tolist())},
         )
-        pairs = [(a, b) for a, b in survey.beyond(tolerance) if is_coarse or place[a] in start.neighbours[place[b]]]
+        # On a coarse table, other models may add a pair that this one misses, if they agree that it pays its price.
+        price = charge(1, *view.values.shape) / len(view.values) if is_coarse else np.inf
+        pairs = [
+            (a, b)
+            for a, b in survey.beyond(tolerance)
+            if place[a] in start.neighbours[place[b]] or survey.agreed_gain((a, b)) > price
+        ]
         first, second = np.searchsorted(view.columns, np.array(pairs, dtype=np.intp).reshape(-1, 2)).T
         # With hidden causes, a leaning that made a collider would go on to rule one out.
         lean = 0 if config.latent else _LEAN[is_coarse] * tolerance * objective.design.rows
