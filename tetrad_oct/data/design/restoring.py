@@ -55,8 +55,11 @@ def restored(
         effects[np.ix_(slow, free)] = noise * squared
         effects[np.ix_(free, slow)] = effects[np.ix_(slow, free)].T
         damping = np.where(np.isin(np.arange(size), slow), math.sqrt(common), 1)
-    ceilings = _ceilings(raw, left, owners, is_quick, groups, clock)
-    return Mix(terms, effects, _biases(raw, left, owners, is_quick), damping, ceilings)
+    if is_quick.sum() < 2:
+        return Mix(terms, effects, damping=damping)
+    before, after = (_correlations(each, is_quick) for each in (raw, left))
+    biases = _mean_squares(before - after, owners) * rows / math.log(rows)
+    return Mix(terms, effects, biases, damping, _ceilings(before, left, owners, is_quick, groups, clock))
 
 
 def _slow_part(
@@ -75,31 +78,32 @@ def _slow_part(
     return (rest - given)[:, is_free], np.minimum(corrected, before * rest[:, is_free].var(axis=0))
 
 
-def _biases(raw: Values, left: Values, owners: Rows, is_quick: Mask) -> Values | float:
-    if is_quick.sum() < 2:
-        return 0
-    squares = np.zeros((len(owners),) * 2)
-    before, after = (np.corrcoef(each[:, is_quick], rowvar=False) for each in (raw, left))
-    squares[np.ix_(is_quick, is_quick)] = np.square(before - after)
-    return means_by(means_by(squares, owners).T, owners) * len(raw) / math.log(len(raw))
+def _correlations(terms: Values, among: Mask) -> Values:
+    """The correlations among these terms, and 0 for every other pair."""
+    found = np.zeros((len(among),) * 2)
+    found[np.ix_(among, among)] = np.corrcoef(terms[:, among], rowvar=False)
+    return found
+
+
+def _mean_squares(by_terms: Values, owners: Rows) -> Values:
+    """For each pair of columns, the mean square over the pairs of their terms."""
+    return means_by(means_by(np.square(by_terms), owners).T, owners)
 
 
 def _ceilings(
-    raw: Values, left: Values, owners: Rows, is_quick: Mask, groups: Rows | None, clock: Clock | None
+    before: Values, left: Values, owners: Rows, is_quick: Mask, groups: Rows | None, clock: Clock | None
 ) -> Values | float:
-    """Where a pair stays dependent once adjusted, given all else, its evidence counts as much as that dependence."""
-    rows, varies = len(raw), left.var(axis=0) > 1e-9
-    if is_quick.sum() < 2 or rows < _ROWS_PER_TERM * len(owners):
+    """Where a pair stays dependent once adjusted, given all else, its evidence counts as much as that dependence.
+
+    `before` holds the quick terms' correlations as they were.
+    """
+    rows = len(left)
+    if rows < _ROWS_PER_TERM * len(owners):
         return np.inf
-    before, after = np.zeros((2, len(owners), len(owners)))
-    before[np.ix_(is_quick, is_quick)] = np.corrcoef(raw[:, is_quick], rowvar=False)
-    precision = np.linalg.inv(np.corrcoef(left[:, varies], rowvar=False) + 1e-3 * np.eye(varies.sum()))
-    after[np.ix_(varies, varies)] = precision / np.sqrt(np.outer(precision.diagonal(), precision.diagonal()))
+    precision = np.linalg.inv(_correlations(left, left.var(axis=0) > 1e-9) + 1e-3 * np.eye(len(owners)))
+    partial = precision / np.sqrt(np.outer(precision.diagonal(), precision.diagonal())) * np.outer(is_quick, is_quick)
     cells = np.outer(widths := np.bincount(owners), widths)
-    overstated, evidence = (
-        rows * cells * means_by(means_by(np.square(each) * np.outer(is_quick, is_quick), owners).T, owners)
-        for each in (before, after)
-    )
+    overstated, evidence = (rows * cells * _mean_squares(each, owners) for each in (before, partial))
     evidence /= design_effects(left, owners, groups, clock)
     is_clear = evidence > cells * math.log(rows) + 4 * math.log(len(widths))
     return np.where(is_clear, np.maximum(overstated / np.maximum(evidence, 1), 1), np.inf)
