@@ -60,6 +60,8 @@ class Browser:
         )
         # Firefox misplaces a shape inside a picture, so the window is moved by where the shape really is.
         self.run(f"scrollBy(0, {self.boxes(selector)[0]['y']} - innerHeight / 2)")
+        # Until the scrolled page is painted, Firefox aims a click at the old one.
+        self.run("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
         box = self.boxes(selector)[0]
         self.click_at(round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2))
 
@@ -111,7 +113,7 @@ class Chromium(Browser):
             self.receive()
 
     def run(self, script):
-        return self.send("Runtime.evaluate", expression=script)["result"].get("value")
+        return self.send("Runtime.evaluate", expression=script, awaitPromise=True)["result"].get("value")
 
     def click_at(self, x, y):
         for kind in ("mousePressed", "mouseReleased"):
@@ -171,7 +173,7 @@ class Firefox(Browser):
         self.send("browsingContext.navigate", url=path.as_uri(), wait="complete", **self.tab)
 
     def run(self, script):
-        return self.send("script.evaluate", expression=script, target=self.tab, awaitPromise=False)["result"].get(
+        return self.send("script.evaluate", expression=script, target=self.tab, awaitPromise=True)["result"].get(
             "value"
         )
 
